@@ -34,6 +34,7 @@ pub struct Options {
 impl Options {
     pub fn run(self, workspace: &Workspace) -> Result<ExitCode> {
         if let Some(stages) = &self.tune {
+            let workspace = &workspace.build_native_wasm_opt()?;
             for &stage in if stages.is_empty() { Stage::value_variants() } else { stages } {
                 tune::run_stage(workspace, stage, Duration::from_secs(self.seconds.into()))?;
             }
