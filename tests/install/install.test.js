@@ -39,7 +39,7 @@ function installFromGit(name) {
 /** Extracts the crates that `cargo package` creates, and returns the game's directory. */
 function extractPackages() {
   const [targetDirectory, root] = [createTempDirectory(), createTempDirectory()];
-  const bakers = ["thirteen-below-glyphs", "thirteen-below-music"];
+  const bakers = ["glyphs", "music", "tokenizer"].map((name) => `thirteen-below-${name}`);
   const packages = ["thirteen-below", ...bakers].map((name) => `--package=${name}`);
   const flags = ["--quiet", "--allow-dirty", "--no-verify", "--target-dir", targetDirectory];
   runProgram("cargo", ["package", ...packages, ...flags]);

@@ -20,7 +20,7 @@ pub use cell::{CELL_SIZE, Cell};
 pub use emoji::{UnknownEmoji, get_emoji_colors};
 pub use font::MICRO_5;
 pub use palette::{Color, Palette};
-pub use thirteen_below_music::text::{Error, TextFile};
+pub use thirteen_below_tokenizer::{Error, TextFile};
 
 /// One baked recipe.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Parses the sixteen named colors, and the ramps along which darkness steps them.
 
-use thirteen_below_music::text::{Error, TextFile, Token};
+use thirteen_below_tokenizer::{Error, TextFile, Token};
 
 pub(crate) const COLOR_COUNT: usize = 16;
 

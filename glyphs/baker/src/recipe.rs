@@ -1,6 +1,6 @@
 //! Parses the sprite file into recipes.
 
-use thirteen_below_music::text::{Error, TextFile, Token, capitalize};
+use thirteen_below_tokenizer::{Error, TextFile, Token, capitalize};
 
 use crate::cell::CELL_SIZE;
 use crate::emoji::Emoji;

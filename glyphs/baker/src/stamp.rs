@@ -1,6 +1,6 @@
 //! Parses a stamp: the step of a recipe that draws one emoji.
 
-use thirteen_below_music::text::{Error, Token};
+use thirteen_below_tokenizer::{Error, Token};
 
 use crate::emoji::Emoji;
 use crate::palette::Palette;

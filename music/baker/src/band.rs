@@ -1,6 +1,7 @@
 //! Parses `band.txt`: the list of songs, the instruments' parts and the effects.
 
-use crate::text::{Error, TextFile, Token};
+use thirteen_below_tokenizer::{Error, TextFile, Token};
+
 use crate::timbre::{self, Timbre};
 use crate::{name, pitch};
 

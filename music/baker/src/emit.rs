@@ -2,8 +2,8 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
+use thirteen_below_tokenizer::capitalize;
 
-use crate::text::capitalize;
 use crate::{Column, Score, Tables};
 
 impl Score {

@@ -9,7 +9,6 @@ mod name;
 pub mod pitch;
 mod song;
 mod tables;
-pub mod text;
 mod timbre;
 mod track;
 
@@ -19,8 +18,8 @@ use std::{fs, io};
 pub use band::{Band, Effect, Part, PartNote};
 pub use song::Song;
 pub use tables::{CellSpan, Column, Tables};
-pub use text::Error;
-use text::TextFile;
+pub use thirteen_below_tokenizer::Error;
+use thirteen_below_tokenizer::TextFile;
 pub use timbre::Timbre;
 pub use track::{REST, Role, TIE, Track};
 

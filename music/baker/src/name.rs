@@ -1,6 +1,6 @@
 //! Validates the names of songs, parts, effects and timbres.
 
-use crate::text::{Error, Token};
+use thirteen_below_tokenizer::{Error, Token};
 
 /// Parses a name that differs from all `existing_names`, and returns it in lower case.
 pub(crate) fn parse_unique<'a>(

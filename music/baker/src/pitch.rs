@@ -1,6 +1,6 @@
 //! Parses and formats the names of notes and chords.
 
-use crate::text::{Error, Token};
+use thirteen_below_tokenizer::{Error, Token};
 
 /// A major chord's byte is this plus its root's semitones above C. The offsets put chords in the
 /// same range as the tunes, where they compress best.

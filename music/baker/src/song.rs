@@ -1,6 +1,7 @@
 //! Parses a song: one tempo, its tracks and an optional order list.
 
-use crate::text::{Error, TextFile, Token, format_choices};
+use thirteen_below_tokenizer::{Error, TextFile, Token, format_choices};
+
 use crate::timbre::Timbre;
 use crate::track::{FIRST_PHRASE, PHRASE_DIVISION, REST, Role, TIE, Track};
 

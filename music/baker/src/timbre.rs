@@ -2,8 +2,9 @@
 
 use std::f64::consts::PI;
 
+use thirteen_below_tokenizer::{Error, TextFile, Token};
+
 use crate::name;
-use crate::text::{Error, TextFile, Token};
 
 /// A track stores its timbre's index in one byte, and each row may imply an evolved timbre.
 const MAX_TIMBRES: usize = 128;

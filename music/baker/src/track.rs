@@ -1,7 +1,8 @@
 //! Parses a track: a loop of cells, with its role, timbre, division and conditions.
 
+use thirteen_below_tokenizer::{Error, Token, format_choices};
+
 use crate::pitch;
-use crate::text::{Error, Token, format_choices};
 use crate::timbre::{self, Timbre};
 
 /// The cell that starts no note.

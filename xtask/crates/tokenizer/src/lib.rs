@@ -161,6 +161,6 @@ pub fn capitalize(name: &str) -> String {
 }
 
 /// Lists `choices` for an error message.
-pub(crate) fn format_choices(choices: &[&str]) -> String {
+pub fn format_choices(choices: &[&str]) -> String {
     format!("one of {}", choices.join(", "))
 }
