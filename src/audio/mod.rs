@@ -14,5 +14,5 @@ pub use score::{EVOLVED_LEVEL, Effect, MAX_LEVEL, PART_COUNT, Part, Song, has_no
 pub use synth::Synth;
 pub use tracker::{MAX_NOTES, Note, STEP_SHIFT, Tracker};
 
-/// Time units per second. Clocks wrap every 64 seconds, and only their differences are used.
-pub const SECOND: i32 = 1 << 26;
+/// The resolution of timestamps. Clocks wrap every 64 seconds, and only their differences are used.
+pub const TIME_UNITS_PER_SECOND: i32 = 1 << 26;

@@ -2,19 +2,19 @@
 
 use bytemuck::Zeroable;
 
-use super::SECOND;
+use super::TIME_UNITS_PER_SECOND;
 use super::score::{TIMBRES, read_table};
 use super::tracker::{MAX_NOTES, Tracker};
 
 /// In samples: more than the largest block plus the longest echo delay.
 const DELAY_BUFFER_LENGTH: usize = 1 << 16;
 /// The longest that a note is delayed to keep the rhythm even when ticks are not.
-const MAX_LATENCY: i32 = SECOND / 32 + SECOND / 128;
+const MAX_LATENCY: i32 = TIME_UNITS_PER_SECOND / 32 + TIME_UNITS_PER_SECOND / 128;
 /// Time units that the clock gains on each sample, about 0.3%. That exceeds a device's drift, so
 /// the latency cannot accumulate.
 const CLOCK_BIAS: i32 = 4;
 /// A note that is this old when the synth first reads it is dropped.
-const MAX_NOTE_AGE: i32 = SECOND / 16 + SECOND / 64;
+const MAX_NOTE_AGE: i32 = TIME_UNITS_PER_SECOND / 16 + TIME_UNITS_PER_SECOND / 64;
 /// 1.0 in the fixed-point format of sines and envelopes.
 const ONE: i32 = 1 << 15;
 /// The amplitude that the limiter maps to half of full scale.
@@ -53,7 +53,7 @@ pub struct Synth {
 impl Synth {
     /// Fills `output` with the next mono samples, at most 16,384. They stay within ±1.
     pub fn render(&mut self, tracker: &Tracker, output: &mut [f32], sample_rate: i32) {
-        let sample_period = SECOND / sample_rate;
+        let sample_period = TIME_UNITS_PER_SECOND / sample_rate;
         for slot in 0..MAX_NOTES {
             let (note, voice) = (&tracker.notes[slot], &mut self.voices[slot]);
             if voice.time != note.time {
@@ -65,8 +65,8 @@ impl Synth {
                     if note.time.wrapping_sub(self.clock) as u32 >= MAX_LATENCY as u32 {
                         self.clock = note.time;
                     }
-                    voice.age =
-                        self.clock.wrapping_sub(note.time) - i32::from(note.delay) * (SECOND / 64);
+                    voice.age = self.clock.wrapping_sub(note.time)
+                        - i32::from(note.delay) * (TIME_UNITS_PER_SECOND / 64);
                     voice.frequency = get_frequency(note.pitch + tracker.boss_stage);
                     voice.decay = read_table(&TIMBRES.decay, note.timbre) * 16
                         / (i32::from(note.tie_count) + 1);

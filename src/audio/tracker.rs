@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::SECOND;
+use super::TIME_UNITS_PER_SECOND;
 use super::score::{
     CELLS, EVOLVED_LEVEL, Effect, PART_COUNT, REGISTERS, Song, TEMPOS, TIE, TIMBRES, TRACKS,
     get_part_cell, has_note, read_table, role,
@@ -16,13 +16,13 @@ pub const MAX_NOTES: usize = 512;
 const STEP: i32 = 1 << STEP_SHIFT;
 const BAR: i32 = 16 * STEP;
 const STEPS_PER_PHRASE: i32 = 32;
-const TICK: i32 = SECOND / 60;
+const TICK: i32 = TIME_UNITS_PER_SECOND / 60;
 /// The note that stands for the tune in an instrument's part.
 const C5: i32 = 72;
 /// The widest interval between adjacent tones of a triad, in semitones.
 const CHORD_TONE_INTERVAL: i32 = 5;
 /// Requests for one effect within this time emit one sound.
-const MIN_EFFECT_INTERVAL: i32 = SECOND / 16;
+const MIN_EFFECT_INTERVAL: i32 = TIME_UNITS_PER_SECOND / 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
 pub struct Note {
@@ -46,17 +46,17 @@ pub struct Tracker {
     song: i32,
     /// The amount that a tick adds to `position`.
     pub speed: i32,
-    /// The time of the latest tick; see [`SECOND`].
+    /// The time of the latest tick; see [`TIME_UNITS_PER_SECOND`].
     pub clock: i32,
     /// The time from the start of the latest step to the end of its tick.
-    lag: i32,
+    step_elapsed_time: i32,
     pub(super) boss_stage: i32,
     streak: i32,
     /// The latest note, chord or phrase of each [`role`].
     held_cells: [i32; role::COUNT],
     last_effect_times: [i32; Effect::ALL.len()],
-    /// The number of notes emitted. The next goes to `notes[count % MAX_NOTES]`.
-    pub count: u32,
+    /// The number of notes emitted. The next goes to `notes[note_count % MAX_NOTES]`.
+    pub note_count: u32,
     pub notes: [Note; MAX_NOTES],
 }
 
@@ -99,7 +99,7 @@ impl Tracker {
         self.position = self.position.wrapping_add(speed);
         let step_started = distance_to_step < speed;
         if step_started {
-            self.lag = TICK / speed * (speed - distance_to_step);
+            self.step_elapsed_time = TICK / speed * (speed - distance_to_step);
             self.play_tracks();
         }
         step_started
@@ -187,14 +187,14 @@ impl Tracker {
                 pitch += 1;
                 continue;
             }
-            self.notes[self.count as usize % MAX_NOTES] = Note {
-                time: self.clock.wrapping_sub(self.lag),
+            self.notes[self.note_count as usize % MAX_NOTES] = Note {
+                time: self.clock.wrapping_sub(self.step_elapsed_time),
                 timbre,
                 pitch,
                 delay: (index * read_table(&TIMBRES.gap, timbre)) as u16,
                 tie_count: tie_count as u16,
             };
-            self.count = self.count.wrapping_add(1);
+            self.note_count = self.note_count.wrapping_add(1);
             pitch += i32::from(read_table(&TIMBRES.leap, timbre) as i8);
             index += 1;
         }

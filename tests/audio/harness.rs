@@ -94,9 +94,11 @@ pub fn find_evolved_timbre(part: i32) -> i32 {
 
 /// The notes that `action` emits.
 pub fn capture_notes(tracker: &mut Tracker, action: impl FnOnce(&mut Tracker)) -> Vec<Note> {
-    let first_index = tracker.count;
+    let first_index = tracker.note_count;
     action(tracker);
-    (first_index..tracker.count).map(|index| tracker.notes[index as usize % MAX_NOTES]).collect()
+    (first_index..tracker.note_count)
+        .map(|index| tracker.notes[index as usize % MAX_NOTES])
+        .collect()
 }
 
 /// Calls `run_tick` 60 times per second, and returns the synth's output.

@@ -44,12 +44,14 @@ fn simulate_device(
             for _ in 0..tick_count {
                 // Only the lute and the probe reach the synth, which keeps the test fast.
                 let step_started = Playback::default().advance_tick(&mut tracker);
-                let first_index = tracker.count;
+                let first_index = tracker.note_count;
                 _ = step_started && tracker.play_part(LUTE, 1);
                 if next_tick >= probe_time && std::mem::take(&mut has_probe) {
                     tracker.play_effect(Effect::Hurt);
                 }
-                for slot in (first_index..tracker.count).map(|index| index as usize % MAX_NOTES) {
+                for slot in
+                    (first_index..tracker.note_count).map(|index| index as usize % MAX_NOTES)
+                {
                     audible_notes[slot] = tracker.notes[slot];
                 }
                 tracker.notes = audible_notes;

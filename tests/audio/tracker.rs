@@ -2,8 +2,8 @@
 
 use crate::harness::*;
 use thirteen_below::audio::{
-    EVOLVED_LEVEL, Effect, MAX_LEVEL, MAX_NOTES, PART_COUNT, SECOND, STEP_SHIFT, Song, Tracker,
-    has_note,
+    EVOLVED_LEVEL, Effect, MAX_LEVEL, MAX_NOTES, PART_COUNT, STEP_SHIFT, Song,
+    TIME_UNITS_PER_SECOND, Tracker, has_note,
 };
 use thirteen_below_music::{Role, TIE};
 
@@ -110,7 +110,7 @@ fn timestamps_are_finer_than_a_tick() {
         times.dedup();
         let expected = 60.0 / get_tempo(song);
         for [earlier, later] in times.array_windows() {
-            let found = f64::from(later.wrapping_sub(*earlier)) / f64::from(SECOND);
+            let found = f64::from(later.wrapping_sub(*earlier)) / f64::from(TIME_UNITS_PER_SECOND);
             assert!((found - expected).abs() < 0.001, "expected {expected} s, found {found}");
         }
     }
@@ -198,7 +198,7 @@ fn busiest_fight_takes_over_two_seconds_to_reuse_a_voice() {
             let frequent_effects = [Effect::Kill, Effect::Ember];
             let effects = if tick % 120 == 0 { &Effect::ALL[..] } else { &frequent_effects };
             effects.iter().for_each(|&effect| tracker.play_effect(effect));
-            tracker.count as usize
+            tracker.note_count as usize
         };
         let counts: Vec<_> = (0..1800).map(run_tick).collect();
         let found = counts.windows(121).map(|counts| counts[120] - counts[0]).max().unwrap();

@@ -114,7 +114,7 @@ fn music_differs_in_each_stage() {
     let boss = Kind::Pumpkin;
     let music = STAGES.map(|stage| {
         let mut game = create_fight(boss, stage, FAR_DISTANCE);
-        let start_count = game.tracker.count;
+        let start_count = game.tracker.note_count;
         game.run_ticks(4 * SECOND);
         Vec::from_iter(
             game.get_notes_since(start_count).iter().map(|note| (note.timbre, note.pitch)),

@@ -112,12 +112,12 @@ fn cards_freeze_floor_loop_bar_and_resume_on_same_step_with_invulnerability() {
     game.run_ticks(150);
     game.trigger_level_up();
     let (step, tick_count) = (game.tracker.get_step(), game.floor.tick_count);
-    let start_count = game.tracker.count;
+    let start_count = game.tracker.note_count;
     for _ in 0..10 * SECOND {
         game.run_ticks(1);
         assert_eq!((game.tracker.get_step() / 16, game.floor.tick_count), (step / 16, tick_count));
     }
-    assert_in_range("the number of notes", game.tracker.count - start_count, 20..);
+    assert_in_range("the number of notes", game.tracker.note_count - start_count, 20..);
     game.press_button(Button::Confirm);
     assert_eq!(game.screen, Screen::Play);
     assert_in_range("the step", game.tracker.get_step(), step..=step + 1);

@@ -140,7 +140,7 @@ fn dash_and_miss_each_play_own_effect() {
         } else {
             wait_for_offbeat(&mut game)
         }
-        let start_count = game.tracker.count;
+        let start_count = game.tracker.note_count;
         game.press_dash();
         let found =
             [Effect::Dash, Effect::Miss].map(|kind| has_effect_since(&game, start_count, kind));
@@ -215,7 +215,7 @@ fn streak_adds_notes_to_song() {
             game.floor.streak_ticks = streak * STREAK_STEP_TICKS;
             game.run_ticks(1);
         }
-        game.tracker.count
+        game.tracker.note_count
     });
     assert_in_range("the number of notes with a streak", with, without + 1..);
 }

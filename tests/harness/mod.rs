@@ -112,7 +112,7 @@ impl Harness {
             (self.progress.get_rank(Kind::Tempo), self.screen == Screen::Cards);
         song_only.advance_tick(tempo_level, floor.boss_stage, floor.get_streak(), is_looping);
         self.run_ticks(1);
-        self.get_notes_since(song_only.count).iter().map(|note| note.timbre).collect()
+        self.get_notes_since(song_only.note_count).iter().map(|note| note.timbre).collect()
     }
 
     /// Runs at least one tick without input, until `is_done`, and returns the number of ticks.
@@ -331,7 +331,7 @@ impl Harness {
 
     /// The notes that the tracker has emitted since its count was `start_count`.
     pub fn get_notes_since(&self, start_count: u32) -> Vec<Note> {
-        let indices = start_count as usize..self.tracker.count as usize;
+        let indices = start_count as usize..self.tracker.note_count as usize;
         assert_in_range("the number of notes to read", indices.len(), ..=MAX_NOTES);
         indices.map(|index| self.tracker.notes[index % MAX_NOTES]).collect()
     }

@@ -131,9 +131,9 @@ fn every_sound_plays_on_demand() {
     let mut harness = Harness::open("--floor 0").unwrap();
     for sound in Effect::ALL {
         harness.run_ticks(SECOND);
-        let before = harness.game.tracker.count;
+        let before = harness.game.tracker.note_count;
         harness.press_on_row(Row::Sound, KeyCode::Enter);
-        let after = harness.game.tracker.count;
+        let after = harness.game.tracker.note_count;
         assert!(after > before, "expected more than {before} notes after {sound:?}, got {after}");
         harness.press_on_row(Row::Sound, KeyCode::Right);
     }

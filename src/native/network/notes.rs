@@ -9,7 +9,7 @@ use thirteen_below::audio::{self, MAX_NOTES, Note, Tracker};
 use thirteen_below::sim::SECOND;
 
 /// A rollback moves an event by at most this time, on the tracker's clock.
-const MAX_SHIFT: i32 = MAX_PREDICTION_TICKS as i32 * (audio::SECOND / SECOND);
+const MAX_SHIFT: i32 = MAX_PREDICTION_TICKS as i32 * (audio::TIME_UNITS_PER_SECOND / SECOND);
 
 pub struct NoteFilter {
     /// Only its ring buffer is used.
@@ -41,7 +41,7 @@ impl NoteFilter {
         while self.recent.pop_front_if(is_final).is_some() {}
         // The clock stops during a pause, so a note that a pause cancelled is absorbed after it.
         self.cancelled.retain(|note| tracker.clock.wrapping_sub(note.time) <= MAX_SHIFT);
-        for index in previous_count..tracker.count {
+        for index in previous_count..tracker.note_count {
             let note = tracker.notes[index as usize % MAX_NOTES];
             self.recent.push_back((tick, note));
             match self.cancelled.iter().position(|cancelled| cancelled.timbre == note.timbre) {
@@ -62,12 +62,14 @@ impl NoteFilter {
         let output = &mut self.output;
         for mut note in self.pending.drain(..) {
             // A note that a rollback revealed is late, and would move the synth's clock back.
-            if !(0..=2 * audio::SECOND / SECOND).contains(&tracker.clock.wrapping_sub(note.time)) {
+            if !(0..=2 * audio::TIME_UNITS_PER_SECOND / SECOND)
+                .contains(&tracker.clock.wrapping_sub(note.time))
+            {
                 note.time = tracker.clock;
             }
-            output.notes[output.count as usize % MAX_NOTES] = note;
-            output.count += 1;
+            output.notes[output.note_count as usize % MAX_NOTES] = note;
+            output.note_count += 1;
         }
-        (tracker.notes, tracker.count) = (output.notes, output.count);
+        (tracker.notes, tracker.note_count) = (output.notes, output.note_count);
     }
 }

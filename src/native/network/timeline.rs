@@ -58,7 +58,8 @@ impl Timeline {
     /// Advances the predicted game by one tick. `inputs` are the host's and the guest's.
     pub fn predict_tick(&mut self, inputs: [PlayerInput; 2], inspector: &mut Inspector) {
         let input = self.merger.merge_inputs(&self.predicted, inputs);
-        let (tick, note_count) = (self.get_predicted_tick_count(), self.predicted.tracker.count);
+        let (tick, note_count) =
+            (self.get_predicted_tick_count(), self.predicted.tracker.note_count);
         inspector.run_tick(&mut self.predicted, input);
         self.notes.add_notes(tick, &self.predicted.tracker, note_count);
         self.unconfirmed_inputs.push_back(input);

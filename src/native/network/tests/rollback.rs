@@ -22,15 +22,15 @@ struct NoteCounter {
 
 impl NoteCounter {
     fn new(tracker: &Tracker) -> Self {
-        Self { read_count: tracker.count, counts: NoteCounts::new() }
+        Self { read_count: tracker.note_count, counts: NoteCounts::new() }
     }
 
     fn read_notes(&mut self, tracker: &Tracker) {
-        assert!(tracker.count >= self.read_count, "expected an append-only ring buffer");
-        for index in self.read_count..tracker.count {
+        assert!(tracker.note_count >= self.read_count, "expected an append-only ring buffer");
+        for index in self.read_count..tracker.note_count {
             *self.counts.entry(tracker.notes[index as usize % MAX_NOTES].timbre).or_default() += 1;
         }
-        self.read_count = tracker.count;
+        self.read_count = tracker.note_count;
     }
 }
 
@@ -39,7 +39,7 @@ fn bots_play_three_floors_and_a_boss_at_full_speed_on_a_lossy_network() {
     let mut duet = Duet::start_with_bots(Conditions::LOSSY);
     let start_tick = duet.get_tick_counts()[0];
     let count_notes =
-        |duet: &Duet| [duet.get_game(), &duet.host.view].map(|game| game.tracker.count as f64);
+        |duet: &Duet| [duet.get_game(), &duet.host.view].map(|game| game.tracker.note_count as f64);
     let start_counts = count_notes(&duet);
     let mut has_met_boss = false;
     let elapsed_ticks = duet.wait_until("floor 4", |duet| {

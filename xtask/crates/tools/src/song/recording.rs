@@ -54,7 +54,7 @@ impl Recording {
                     tracker.play_effect(Effect::ALL[effect]);
                 }
             }
-            let new_notes = (previous.count..tracker.count)
+            let new_notes = (previous.note_count..tracker.note_count)
                 .map(|index| tracker.notes[index as usize % MAX_NOTES]);
             recording.notes.extend(new_notes.map(|note| (tracker.get_step(), note)));
             recording.render_tick(&mut synth, &tracker, settings.sample_rate);
