@@ -27,7 +27,11 @@ fn has_pitch(samples: &[f32], sample_rate: usize, pitch: i32) -> bool {
 
 #[test]
 fn zeroed_tracker_is_silent() {
-    assert_eq!(measure_peak(&render_pending_notes(&Tracker::zeroed(), SAMPLE_RATE, 1, 800)), 0.0);
+    assert_eq!(
+        measure_peak(&render_pending_notes(&Tracker::zeroed(), SAMPLE_RATE, 1, 800)),
+        0.0,
+        "peak of a zeroed tracker"
+    );
 }
 
 #[test]

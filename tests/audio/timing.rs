@@ -112,7 +112,7 @@ fn stale_notes_are_dropped() {
     let notes = tracker.notes;
     (0..6).for_each(|_| _ = Playback::default().advance_tick(&mut tracker));
     tracker.notes = notes;
-    assert_eq!(render_peak(&tracker), 0.0);
+    assert_eq!(render_peak(&tracker), 0.0, "peak of a note that is six ticks old");
 }
 
 #[test]

@@ -17,8 +17,8 @@ fn get_rhythm(part: i32, level: i32) -> i32 {
 fn tables_baked_at_run_time_equal_the_compiled_tables() {
     let table_set = &thirteen_below::audio::TABLE_SET;
     let compiled: Vec<_> = table_set.tables.iter().map(|table| table.get_bytes()).collect();
-    assert_eq!(SCORE.encode_tables(), compiled);
-    assert_eq!(SCORE.get_schema(), table_set.schema);
+    assert_eq!(SCORE.encode_tables(), compiled, "table contents");
+    assert_eq!(SCORE.get_schema(), table_set.schema, "table schema");
 }
 
 #[test]
@@ -51,10 +51,18 @@ fn part_emits_its_timbre_exactly_when_it_has_a_note() {
             for level in 0..=EVOLVED_LEVEL {
                 let expected = has_note(part, level, step);
                 let notes = capture_notes(&mut tracker, |tracker| {
-                    assert_eq!(tracker.play_part(part, level), expected);
+                    assert_eq!(
+                        tracker.play_part(part, level),
+                        expected,
+                        "part {part}, level {level}"
+                    );
                 });
                 let timbre = if level == EVOLVED_LEVEL { find_evolved_timbre(part) } else { part };
-                assert_eq!(notes.first().map(|note| note.timbre), expected.then_some(timbre));
+                assert_eq!(
+                    notes.first().map(|note| note.timbre),
+                    expected.then_some(timbre),
+                    "timbre of part {part}, level {level}"
+                );
             }
         }
     }
@@ -62,7 +70,7 @@ fn part_emits_its_timbre_exactly_when_it_has_a_note() {
 
 #[test]
 fn lute_plays_on_every_beat_from_level_one() {
-    assert_eq!(get_rhythm(LUTE, 1) & 0x8888, 0x8888);
+    assert_eq!(get_rhythm(LUTE, 1) & 0x8888, 0x8888, "beats on which the lute plays");
 }
 
 #[test]
@@ -122,7 +130,7 @@ fn each_step_starts_once_while_the_tempo_changes() {
     let mut tracker = create_tracker(Song::Forge);
     for expected in 0..20_000 {
         while !tracker.advance_tick(rng.i32(0..=5), 0, 0, false) {}
-        assert_eq!(tracker.get_step(), expected);
+        assert_eq!(tracker.get_step(), expected, "index of the started step");
     }
 }
 
@@ -134,10 +142,10 @@ fn looping_repeats_the_bar_and_playback_resumes_on_the_next_step() {
     while linear.advance_step(&mut tracker) < 37 {}
     let position = tracker.position;
     for count in 1..2000 {
-        assert_eq!(looping.advance_step(&mut tracker), 32 + (5 + count) % 16);
+        assert_eq!(looping.advance_step(&mut tracker), 32 + (5 + count) % 16, "step while looping");
     }
     tracker.position = position;
-    assert_eq!(linear.advance_step(&mut tracker), 38);
+    assert_eq!(linear.advance_step(&mut tracker), 38, "step after looping");
 }
 
 #[test]
@@ -145,7 +153,11 @@ fn position_overflow_keeps_the_beat() {
     let mut tracker = create_tracker(Song::Camp);
     tracker.position = i32::MAX - (16 << STEP_SHIFT) + 1;
     for count in 0..64 {
-        assert_eq!(Playback::default().advance_step(&mut tracker) & 15, count % 16);
+        assert_eq!(
+            Playback::default().advance_step(&mut tracker) & 15,
+            count % 16,
+            "step within the bar"
+        );
     }
 }
 
@@ -160,9 +172,9 @@ fn each_effect_is_rate_limited_separately() {
         capture_notes(&mut tracker, play_all).iter().map(|note| note.timbre).collect::<Vec<_>>()
     };
     let expected = [Effect::Kill, Effect::Hurt].map(get_effect_timbre);
-    assert_eq!(play_effects_after(60), expected);
-    assert_eq!(play_effects_after(1), [0; 0]);
-    assert_eq!(play_effects_after(6), expected);
+    assert_eq!(play_effects_after(60), expected, "timbres after 60 ticks");
+    assert_eq!(play_effects_after(1), [0; 0], "timbres after 1 more tick");
+    assert_eq!(play_effects_after(6), expected, "timbres after 6 more ticks");
 }
 
 #[test]

@@ -36,14 +36,18 @@ fn song_parses_to_midi_notes() {
     let song = parse_song(&format!(
         "{SONG_HEADER}root bass /16 second boss C2 . F#2 Bb2 # a comment\n  B#3 | Cb4 - E♭2"
     ));
-    assert_eq!(song.tempo, 120);
+    assert_eq!(song.tempo, 120, "tempo");
     let headers: Vec<_> =
         song.tracks.iter().map(|track| (track.role, track.division, track.conditions)).collect();
-    assert_eq!(headers, [(Role::Chords, 4, 0), (Role::Tune, 2, 0b011), (Role::Root, 0, 0b110)]);
-    assert_eq!(song.tracks[1].cells, [69, 0, 72, 76]);
-    assert_eq!(song.tracks[2].cells, [36, 0, 42, 46, 60, 59, 0, 39]);
+    assert_eq!(
+        headers,
+        [(Role::Chords, 4, 0), (Role::Tune, 2, 0b011), (Role::Root, 0, 0b110)],
+        "role, division and conditions of each track"
+    );
+    assert_eq!(song.tracks[1].cells, [69, 0, 72, 76], "cells of the tune");
+    assert_eq!(song.tracks[2].cells, [36, 0, 42, 46, 60, 59, 0, 39], "cells of the bass");
     let get_chord = |step| pitch::format_chord(song.get_held_cell(Role::Chords, step));
-    assert_eq!([15, 16, 32].map(get_chord), ["Am", "F", "Am"]);
+    assert_eq!([15, 16, 32].map(get_chord), ["Am", "F", "Am"], "chords at steps 15, 16 and 32");
 }
 
 #[test]
@@ -51,12 +55,20 @@ fn order_list_selects_phrases_of_every_track() {
     let song = parse_song(
         "order 2 1\n 1 2\ntempo 120\nchords /1 C Dm | Em F\ntune lute /2 C5 ~ D5 - | . E5 F5 ~",
     );
-    assert_eq!(song.get_step_count(), 128);
+    assert_eq!(song.get_step_count(), 128, "step count");
     let get_chord = |bar: usize| pitch::format_chord(song.get_held_cell(Role::Chords, bar * 16));
-    assert_eq!([0, 1, 2, 3, 4, 7, 8].map(get_chord), ["Em", "F", "C", "Dm", "C", "F", "Em"]);
-    assert_eq!([32, 40, 56].map(|step| song.get_cell(Role::Tune, step)), [72, TIE, 0]);
+    assert_eq!(
+        [0, 1, 2, 3, 4, 7, 8].map(get_chord),
+        ["Em", "F", "C", "Dm", "C", "F", "Em"],
+        "chords by bar"
+    );
+    assert_eq!(
+        [32, 40, 56].map(|step| song.get_cell(Role::Tune, step)),
+        [72, TIE, 0],
+        "tune at steps 32, 40 and 56"
+    );
     // A rest at the start of a phrase holds the last note that was played, not the last written.
-    assert_eq!(song.get_held_cell(Role::Tune, 128), 77);
+    assert_eq!(song.get_held_cell(Role::Tune, 128), 77, "held tune note at step 128");
 }
 
 #[test]
@@ -76,7 +88,7 @@ fn evolved_timbre_is_derived_unless_it_has_a_row() {
     let Score { timbres, band, .. } = parse_with_file("timbres.txt", &text).unwrap();
     let evolved = &timbres[timbres.len() - band.parts.len()..];
     for (plain, evolved) in timbres.iter().zip(evolved) {
-        assert_eq!(evolved.name, format!("{}+", plain.name));
+        assert_eq!(evolved.name, format!("{}+", plain.name), "name of the evolved timbre");
         let expected = if plain.name == "drum" { (31, 3) } else { (plain.volume, 12) };
         assert_eq!((evolved.volume, evolved.leap), expected, "{}", evolved.name);
     }
@@ -135,7 +147,11 @@ fn chord_suffixes_select_major_or_minor() {
 fn capital_m_suffix_is_ambiguous_unless_the_file_is_upper_case() {
     let cause = "`FM` is ambiguous: write `F` for major or `Fm` for minor";
     assert_error("camp.txt", &SONG_HEADER.replace('F', "FM"), "camp.txt:2: ", cause);
-    assert_eq!(parse_song(&SONG_HEADER.to_uppercase()), parse_song(SONG_HEADER));
+    assert_eq!(
+        parse_song(&SONG_HEADER.to_uppercase()),
+        parse_song(SONG_HEADER),
+        "song parsed from upper case"
+    );
 }
 
 #[test]

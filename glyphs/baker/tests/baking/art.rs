@@ -26,12 +26,16 @@ fn find_names_by_color(color_name: &str) -> Vec<&'static str> {
 
 #[test]
 fn only_the_heart_uses_the_damage_color() {
-    assert_eq!(find_names_by_color("hurt"), ["Heart"]);
+    assert_eq!(find_names_by_color("hurt"), ["Heart"], "sprites that use `hurt`");
 }
 
 #[test]
 fn no_monster_uses_the_hero_color() {
-    assert_eq!(find_names_by_color("blue"), ["Guitar", "Hero", "DeepWall", "DeepLitter"]);
+    assert_eq!(
+        find_names_by_color("blue"),
+        ["Guitar", "Hero", "DeepWall", "DeepLitter"],
+        "sprites that use `blue`"
+    );
 }
 
 #[test]
@@ -68,7 +72,7 @@ fn three_darkening_steps_reach_night_or_ink() {
 #[test]
 fn every_letter_has_a_distinct_bitmap() {
     let get_bitmap = |ascii: u8| GLYPHS.letters[usize::from(ascii - b' ')];
-    assert_eq!(get_bitmap(b'L'), 0b10000_11111);
+    assert_eq!(get_bitmap(b'L'), 0b10000_11111, "bitmap of L");
     // As in most fonts of this size, 0 equals O and 5 equals S.
     for characters in [" +-%!.,/:ABCDEFGHIJKLMNOPQRSTUVWXYZ", " +-%!.,/:0123456789"] {
         let bitmaps: BTreeSet<_> = characters.bytes().map(get_bitmap).collect();

@@ -92,10 +92,18 @@ fn palette_accepts_every_hexadecimal_notation() {
             format!("c{index} {prefix}{red:02x}{green:02X}{blue:02x} c0 #123456 is a comment\n")
         });
         let colors = parse_palette(&lines.collect::<String>()).unwrap().colors;
-        assert_eq!(colors.iter().map(|color| color.rgb).collect::<Vec<_>>(), expected);
+        assert_eq!(
+            colors.iter().map(|color| color.rgb).collect::<Vec<_>>(),
+            expected,
+            "parsed colors"
+        );
     }
     let text = String::from_iter((0..16).map(|index| format!("c{index} #f80 c0\n")));
-    assert_eq!(parse_palette(&text).unwrap().colors[0].rgb, [0xff, 0x88, 0x00]);
+    assert_eq!(
+        parse_palette(&text).unwrap().colors[0].rgb,
+        [0xff, 0x88, 0x00],
+        "color parsed from #f80"
+    );
 }
 
 #[test]
@@ -146,10 +154,18 @@ fn invalid_recipe_reports_file_line_and_cause() {
 fn sprite_and_step_limits_are_exact() {
     let make_sprites =
         |count| (0..count).map(|n| format!("sprite S{n}\n⬜ 0 0 1 1\n")).collect::<String>();
-    assert_eq!(bake_text(&make_sprites(256)).unwrap().sprites.len(), 256);
+    assert_eq!(
+        bake_text(&make_sprites(256)).unwrap().sprites.len(),
+        256,
+        "sprite count at the limit"
+    );
     assert_error(bake_text(&make_sprites(257)), "sprites.txt:513: ", "the limit is 256");
     let make_steps = |count| format!("sprite Test\n{}", "⬜ 0 0 1 1\n".repeat(count));
-    assert_eq!(bake_text(&make_steps(64)).unwrap().sprites.len(), 1);
+    assert_eq!(
+        bake_text(&make_steps(64)).unwrap().sprites.len(),
+        1,
+        "sprite count at the step limit"
+    );
     assert_error(bake_text(&make_steps(65)), "sprites.txt:66: ", "the limit is 64");
 }
 

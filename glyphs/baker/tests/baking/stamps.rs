@@ -42,16 +42,28 @@ fn flips_and_turns_move_every_pixel() {
     for emoji in ["🐌", "🎸", "🔥"] {
         let Cell(plain) = bake_emoji(emoji);
         let bake_with = |option| bake_cell(&format!("{emoji} 0 0 16 16 {option}"));
-        assert_eq!(bake_with("flip"), build_cell(|x, y| plain[y][LAST_INDEX - x]));
-        assert_eq!(bake_with("upend"), build_cell(|x, y| plain[LAST_INDEX - y][x]));
-        assert_eq!(bake_with("turn"), build_cell(|x, y| plain[LAST_INDEX - x][y]));
+        assert_eq!(
+            bake_with("flip"),
+            build_cell(|x, y| plain[y][LAST_INDEX - x]),
+            "{emoji} with `flip`"
+        );
+        assert_eq!(
+            bake_with("upend"),
+            build_cell(|x, y| plain[LAST_INDEX - y][x]),
+            "{emoji} with `upend`"
+        );
+        assert_eq!(
+            bake_with("turn"),
+            build_cell(|x, y| plain[LAST_INDEX - x][y]),
+            "{emoji} with `turn`"
+        );
     }
 }
 
 #[test]
 fn sheared_rectangle_is_a_diagonal_line() {
     let line = build_cell(|x, y| if x + y == 7 { WHITE } else { 0 });
-    assert_eq!(bake_cell("⬜ -0.5 0 1 8 paint white lean 8"), line);
+    assert_eq!(bake_cell("⬜ -0.5 0 1 8 paint white lean 8"), line, "cell with `lean 8`");
 }
 
 #[test]
@@ -59,42 +71,51 @@ fn crop_stretches_the_source_over_the_rectangle() {
     // The flag of Ukraine is blue above and yellow below.
     assert_eq!(
         bake_cell("🇺🇦 0 0 16 16 crop 20 10 80 40 paint blue yellow"),
-        build_cell(|_, _| BLUE)
+        build_cell(|_, _| BLUE),
+        "cell cropped to the upper stripe"
     );
-    assert_eq!(bake_cell("🇺🇦 0 0 16 16 crop 20 60 80 90"), build_cell(|_, _| YELLOW));
+    assert_eq!(
+        bake_cell("🇺🇦 0 0 16 16 crop 20 60 80 90"),
+        build_cell(|_, _| YELLOW),
+        "cell cropped to the lower stripe"
+    );
 }
 
 #[test]
 fn paint_replaces_colors_in_order_and_its_last_name_repeats() {
-    assert_eq!(get_emoji_colors("🍄").unwrap().len(), 3);
+    assert_eq!(get_emoji_colors("🍄").unwrap().len(), 3, "color count of the emoji");
     let Cell(shroom) = bake_cell("🍄 0 0 16 16 paint rust blue white");
-    assert_eq!([shroom[14][8], shroom[4][8]], [RUST, BLUE]);
-    assert_eq!(get_used_colors(&Cell(shroom)), [WHITE, RUST, BLUE]);
-    assert_eq!(get_used_colors(&bake_cell("🍄 0 0 16 16 paint rust blue")), [RUST, BLUE]);
+    assert_eq!([shroom[14][8], shroom[4][8]], [RUST, BLUE], "colors of the stem and the cap");
+    assert_eq!(get_used_colors(&Cell(shroom)), [WHITE, RUST, BLUE], "colors from three names");
+    assert_eq!(
+        get_used_colors(&bake_cell("🍄 0 0 16 16 paint rust blue")),
+        [RUST, BLUE],
+        "colors from two names"
+    );
 }
 
 #[test]
 fn hidden_color_is_excluded_from_the_bounds() {
     let Cell(cap) = bake_cell("🍄 0 0 16 16 paint - blue");
-    assert_eq!(get_used_colors(&Cell(cap)), [BLUE]);
-    assert_eq!(cap[LAST_INDEX][8], BLUE);
+    assert_eq!(get_used_colors(&Cell(cap)), [BLUE], "colors without the hidden stem");
+    assert_eq!(cap[LAST_INDEX][8], BLUE, "color of the cap's last row");
 }
 
 #[test]
 fn blend_modes_select_pixels_and_ink_erases() {
     let bake_row = |second| bake_cell(&format!("⬜ 0 0 2 1 paint rust\n⬜ 1 0 2 1 {second}")).0[0];
-    assert_eq!(bake_row("paint blue")[..3], [RUST, BLUE, BLUE]);
-    assert_eq!(bake_row("paint blue inside")[..3], [RUST, BLUE, 0]);
-    assert_eq!(bake_row("paint blue behind")[..3], [RUST, RUST, BLUE]);
-    assert_eq!(bake_row("paint ink")[..3], [RUST, 0, 0]);
+    assert_eq!(bake_row("paint blue")[..3], [RUST, BLUE, BLUE], "default blend mode");
+    assert_eq!(bake_row("paint blue inside")[..3], [RUST, BLUE, 0], "blend mode `inside`");
+    assert_eq!(bake_row("paint blue behind")[..3], [RUST, RUST, BLUE], "blend mode `behind`");
+    assert_eq!(bake_row("paint ink")[..3], [RUST, 0, 0], "row erased with `ink`");
 }
 
 #[test]
 fn mirror_axis_lies_between_pixels_or_on_one() {
     let bake_row =
         |x| bake_cell(&format!("⬜ 0 0 9 1 paint rust\n⬜ 1 0 1 1 paint blue\nmirror {x}")).0[0];
-    assert_eq!(bake_row("2")[..5], [RUST, BLUE, BLUE, RUST, 0]);
-    assert_eq!(bake_row("2.5")[..6], [RUST, BLUE, RUST, BLUE, RUST, 0]);
+    assert_eq!(bake_row("2")[..5], [RUST, BLUE, BLUE, RUST, 0], "row with `mirror 2`");
+    assert_eq!(bake_row("2.5")[..6], [RUST, BLUE, RUST, BLUE, RUST, 0], "row with `mirror 2.5`");
 }
 
 #[test]
@@ -115,8 +136,12 @@ fn variation_selectors_are_ignored() {
 #[test]
 fn skin_tone_changes_the_color_and_keeps_the_shape() {
     let (plain, dark) = (bake_emoji("✊"), bake_emoji("✊🏾"));
-    assert_eq!([plain.0[12][8], dark.0[12][8]], [YELLOW, RUST]);
-    assert_eq!(bake_cell("✊ 0 0 16 16 paint blue"), bake_cell("✊🏾 0 0 16 16 paint blue"));
+    assert_eq!([plain.0[12][8], dark.0[12][8]], [YELLOW, RUST], "colors of the two skin tones");
+    assert_eq!(
+        bake_cell("✊ 0 0 16 16 paint blue"),
+        bake_cell("✊🏾 0 0 16 16 paint blue"),
+        "silhouettes of the two skin tones"
+    );
 }
 
 #[test]
@@ -129,5 +154,5 @@ fn joined_sequence_differs_from_each_component() {
         }
     }
     let rainbow = bake_emoji("🏳\u{fe0f}\u{200d}🌈");
-    assert_eq!(get_used_colors(&rainbow).len(), 6);
+    assert_eq!(get_used_colors(&rainbow).len(), 6, "color count of the rainbow flag");
 }

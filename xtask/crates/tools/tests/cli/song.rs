@@ -9,7 +9,7 @@ use thirteen_below::audio::Song;
 fn without_a_name_lists_one_song_per_line() {
     let output = run_tool(".", "song");
     let lines = Song::ALL.map(|song| format!("{song:?}\n").to_lowercase());
-    assert_eq!(String::from_utf8_lossy(&output.stdout), lines.concat());
+    assert_eq!(String::from_utf8_lossy(&output.stdout), lines.concat(), "list of songs");
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn writes_a_wav_that_matches_the_report_and_a_piano_roll() {
     let report = parse_report(&output);
 
     let mut wav = hound::WavReader::open(directory.path().join("a.wav")).unwrap();
-    assert_eq!(wav.spec().sample_rate, 44_100);
+    assert_eq!(wav.spec().sample_rate, 44_100, "sample rate of the WAV file");
     // Three bars of four beats, and two seconds of decay.
     let expected = 12.0 * 60.0 / report["tempo"].as_f64().unwrap() + 2.0;
     let seconds = f64::from(wav.duration()) / 44_100.0;
@@ -54,6 +54,10 @@ fn invalid_argument_is_reported_and_writes_nothing() {
     ] {
         let directory = tempfile::tempdir().unwrap();
         assert_fails_with(&run_tool(&directory, &format!("song {arguments}")), expected);
-        assert_eq!(directory.path().read_dir().unwrap().count(), 0);
+        assert_eq!(
+            directory.path().read_dir().unwrap().count(),
+            0,
+            "files written by `{arguments}`"
+        );
     }
 }
