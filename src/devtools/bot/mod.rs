@@ -10,6 +10,7 @@ mod steering;
 
 pub use cards::CardPolicy;
 pub use dash::DashPolicy;
+pub use steering::Strategy;
 
 use crate::point::Point;
 use crate::sim::{Button, FULL_TILT, Game, Input, Random, Screen};
@@ -23,19 +24,6 @@ pub const REACTION_TICKS: usize = 12;
 const DECISION_INTERVAL: usize = 6;
 /// Ticks from a menu's opening to the bot's confirmation.
 const MENU_DELAY_TICKS: i32 = 90;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Strategy {
-    /// Fights awake monsters, collects drops, then follows the fireflies.
-    #[default]
-    Ordinary,
-    /// Follows the fireflies and stops only for a boss.
-    Rush,
-    /// Hunts every visible monster on each floor, for three minutes or down to half its health.
-    Farm,
-    /// Like `Ordinary`, but ignores threats.
-    Reckless,
-}
 
 pub struct Bot {
     pub card_policy: CardPolicy,
@@ -65,7 +53,7 @@ impl Bot {
             dash_policy: DashPolicy::OnBeat,
             strategy,
             random: Random(!seed as i32),
-            observations: [Observation::EMPTY; _],
+            observations: Default::default(),
             tick_count: 0,
             direction: Point::ZERO,
             dash_timer: DashTimer::default(),

@@ -10,7 +10,7 @@ const MAX_THREATS: usize = 24;
 const MAX_PATH_TILES: i32 = 9;
 
 /// An entity that damages the hero on contact.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Threat {
     pub position: Point,
     /// A projectile's velocity, or that of a monster's expected lunge.
@@ -29,7 +29,7 @@ pub struct Path {
     pub length: i32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Observation {
     /// Nearest first.
     threats: [Threat; MAX_THREATS],
@@ -40,31 +40,16 @@ pub struct Observation {
     pub monster: Option<Path>,
     pub boss: Option<Path>,
     pub loot: Option<Path>,
-    /// The nearest firefly, or the floor's goal once that is near.
+    /// The nearest path marker, or the floor's goal once that is near.
     pub waypoint: Option<Point>,
 }
 
 impl Observation {
-    pub const EMPTY: Self = Self {
-        threats: [Threat {
-            position: Point::ZERO,
-            velocity: Point::ZERO,
-            pursuit_speed: 0,
-            radius: 0,
-        }; _],
-        threat_count: 0,
-        awake_count: 0,
-        monster: None,
-        boss: None,
-        loot: None,
-        waypoint: None,
-    };
-
     pub fn capture(game: &Game) -> Self {
         let (hero, goal) = (game.floor.hero.position, game.floor.objective_position);
         let waypoint =
             (goal != Point::ZERO).then(|| game.floor.iter_path_markers().last().unwrap_or(goal));
-        let mut observation = Self { waypoint, ..Self::EMPTY };
+        let mut observation = Self { waypoint, ..Self::default() };
         for entity in game.floor.entities.iter().filter(|entity| is_on_screen(game, entity)) {
             let category = match entity.kind.get_role() {
                 Role::Monster if entity.kind.is_in(Group::Boss) => Some(&mut observation.boss),

@@ -1,6 +1,5 @@
 //! Chooses the bot's direction: simulates each candidate for a few steps and takes the cheapest.
 
-use super::Strategy;
 use super::observation::{Observation, Path};
 use crate::point::{PIXEL, Point, TURN};
 use crate::sim::{DASH_SPEED, DASH_TICKS, FULL_TILT, Game, Kind, SECOND, TILE};
@@ -18,6 +17,19 @@ const DANGER_COST: i32 = 300;
 /// The distance that the bot keeps from the monster that it attacks.
 const COMBAT_RANGE: i32 = 40 * PIXEL;
 const MAX_FARMING_TICKS: i32 = 180 * SECOND;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strategy {
+    /// Fights awake monsters, collects drops, then follows the path markers.
+    #[default]
+    Ordinary,
+    /// Follows the path markers and stops only for a boss.
+    Rush,
+    /// Hunts every visible monster on each floor, for three minutes or down to half its health.
+    Farm,
+    /// Like `Ordinary`, but ignores threats.
+    Reckless,
+}
 
 /// A direction, with the costs of its simulated path.
 #[derive(Clone, Copy)]

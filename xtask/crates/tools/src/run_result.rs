@@ -146,8 +146,8 @@ impl RunResult {
 
     /// The levels taken, over the most that a run can carry. An evolution is one level.
     pub fn get_build_share(&self) -> f64 {
-        let items = Group::Instrument.iter_kinds().chain(Group::Charm.iter_kinds());
-        let level_total: i32 = items.map(|item| self.final_state.levels.get(item)).sum();
+        let level_total: i32 =
+            Kind::iter_items().map(|item| self.final_state.levels.get(item)).sum();
         let max_total = MAX_BAND_SIZE * (MAX_LEVEL + 1) + Group::Charm.get_size() * MAX_LEVEL;
         f64::from(level_total) / f64::from(max_total)
     }
@@ -288,7 +288,7 @@ mod tests {
 
         let killer = Attacker { source: Kind::Shroom.get_attack(0), owner: Kind::Shroom };
         let outcomes: Vec<_> = tracker.runs.iter().map(|run| run.outcome).collect();
-        assert_eq!(outcomes, [Outcome::KilledBy(killer)]);
+        assert_eq!(outcomes, [Outcome::KilledBy(killer)], "the outcome of each run");
     }
 
     #[test]
@@ -313,8 +313,8 @@ mod tests {
             let to_monsters = damage.filter(|((_, target), _)| target.is_some());
             to_monsters.map(|(_, totals)| totals.kill_count).sum::<i32>()
         };
-        let found: Vec<_> =
+        let actual: Vec<_> =
             tracker.runs.iter().map(|run| (run.get_depth(), count_kills(run))).collect();
-        assert_eq!(found, expected, "the depth and the kills of each run");
+        assert_eq!(actual, expected, "the depth and the kills of each run");
     }
 }

@@ -1,9 +1,8 @@
 //! Compares a report with an earlier one.
 
 use super::cohort::Cohort;
-use super::report::Summaries;
 use super::statistics::{ALPHA, Estimate, adjust_p_values};
-use super::summary::Metric;
+use super::summary::{Metric, Summaries};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
@@ -50,21 +49,15 @@ impl Baseline {
     }
 
     /// Tests every whole-run metric that both reports have.
-    pub fn compare(&self, summaries: &Summaries) -> Vec<Change> {
+    pub fn compare_with(&self, summaries: &Summaries) -> Vec<Change> {
         let mut changes = Vec::new();
         for (&cohort, summary) in summaries {
             for (&metric, &before) in self.0.get(&cohort).into_iter().flatten() {
                 if let Some(&after) = summary.metrics.0.get(&metric)
                     && let Some(p_value) = after.test_difference(before)
                 {
-                    changes.push(Change {
-                        cohort,
-                        metric,
-                        before,
-                        after,
-                        p_value,
-                        significant: false,
-                    });
+                    let significant = false;
+                    changes.push(Change { cohort, metric, before, after, p_value, significant });
                 }
             }
         }

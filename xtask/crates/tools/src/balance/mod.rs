@@ -17,10 +17,10 @@ use clap::ValueEnum;
 use cohort::Cohort;
 use indicatif::{ParallelProgressIterator, ProgressBar};
 use rayon::prelude::*;
-use report::{Report, Summaries};
+use report::Report;
 use std::ops::Range;
 use std::path::PathBuf;
-use summary::Summary;
+use summary::{Summaries, Summary};
 
 const MAX_SEED_COUNT: usize = 100_000;
 

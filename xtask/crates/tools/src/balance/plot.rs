@@ -13,7 +13,7 @@ const SIZE: (u32, u32) = (900, 540);
 const FONT: (&str, u32) = ("sans-serif", 22);
 /// The last point of each line stands for a win.
 const WIN_DEPTH: i32 = LAST_FLOOR + 1;
-/// The room for the legend to the right of the lines, in floors.
+/// The width of the legend to the right of the lines, in floors.
 const LEGEND_WIDTH: i32 = 5;
 
 pub fn parse_path(text: &str) -> Result<PathBuf> {

@@ -1,13 +1,9 @@
 //! The whole report, in the shape of its JSON.
 
 use super::baseline::{Baseline, Change};
-use super::cohort::Cohort;
-use super::summary::Summary;
+use super::summary::Summaries;
 use super::targets::{Target, evaluate_targets};
 use serde::Serialize;
-use std::collections::BTreeMap;
-
-pub type Summaries = BTreeMap<Cohort, Summary>;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -29,7 +25,7 @@ impl Report {
             runs,
             stuck,
             targets: evaluate_targets(&cohorts, stuck),
-            changes: baseline.map(|baseline| baseline.compare(&cohorts)),
+            changes: baseline.map(|baseline| baseline.compare_with(&cohorts)),
             cohorts,
         }
     }

@@ -46,18 +46,20 @@ impl Estimate {
         Self::from_ratio(samples.into_iter().map(|sample| (sample.into(), 1.0)))
     }
 
-    /// The sum of the numerators over the sum of the denominators, with a linearised t interval.
+    /// The sum of the dividends over the sum of the divisors, with a linearised t interval.
     pub fn from_ratio<T: Into<f64>>(samples: impl IntoIterator<Item = (T, T)>) -> Self {
-        let samples = samples.into_iter().map(|(top, bottom)| (top.into(), bottom.into()));
-        let samples: Vec<(f64, f64)> = samples.filter(|&(_, bottom)| bottom > 0.0).collect();
+        let samples =
+            samples.into_iter().map(|(dividend, divisor)| (dividend.into(), divisor.into()));
+        let samples: Vec<(f64, f64)> = samples.filter(|&(_, divisor)| divisor > 0.0).collect();
         if samples.is_empty() {
             return Self::default();
         }
-        let denominator: f64 = samples.iter().map(|&(_, bottom)| bottom).sum();
-        let ratio = samples.iter().map(|&(top, _)| top).sum::<f64>() / denominator;
-        let squares: f64 = samples.iter().map(|(top, bottom)| (top - ratio * bottom).powi(2)).sum();
+        let total: f64 = samples.iter().map(|&(_, divisor)| divisor).sum();
+        let ratio = samples.iter().map(|&(dividend, _)| dividend).sum::<f64>() / total;
+        let squares: f64 =
+            samples.iter().map(|(dividend, divisor)| (dividend - ratio * divisor).powi(2)).sum();
         let count = samples.len() as f64;
-        let standard_error = (squares * count / (count - 1.0)).sqrt() / denominator;
+        let standard_error = (squares * count / (count - 1.0)).sqrt() / total;
         Self::from_standard_error(ratio, standard_error, samples.len())
     }
 
@@ -73,13 +75,13 @@ impl Estimate {
     }
 
     /// The quotient of two means, taken as independent, with a delta-method interval.
-    pub fn divide(self, divisor: Self) -> Self {
-        let Some((top, bottom)) = self.value.zip(divisor.value) else { return Self::default() };
-        let [top_error, bottom_error] =
-            [self, divisor].map(|mean| mean.standard_error.unwrap_or(0.0));
-        let standard_error = top_error.hypot(bottom_error * top / bottom) / bottom;
-        let sample_count = self.sample_count.min(divisor.sample_count);
-        Self::from_standard_error(top / bottom, standard_error, sample_count)
+    pub fn divide_by(self, other: Self) -> Self {
+        let Some((dividend, divisor)) = self.value.zip(other.value) else { return Self::default() };
+        let [dividend_error, divisor_error] =
+            [self, other].map(|mean| mean.standard_error.unwrap_or(0.0));
+        let standard_error = dividend_error.hypot(divisor_error * dividend / divisor) / divisor;
+        let sample_count = self.sample_count.min(other.sample_count);
+        Self::from_standard_error(dividend / divisor, standard_error, sample_count)
     }
 
     /// The two-sided p-value for both having the same true value: Fisher's exact test for
@@ -154,8 +156,9 @@ mod tests {
     #[test]
     fn single_sample_has_no_interval_or_test() {
         let single = Estimate::from_mean([3]);
-        assert_eq!((single.value, single.interval), (Some(3.0), None));
-        assert_eq!(single.test_difference(Estimate::from_mean([1, 2])), None);
+        let p_value = single.test_difference(Estimate::from_mean([1, 2]));
+        let actual = (single.value, single.interval, p_value);
+        assert_eq!(actual, (Some(3.0), None, None), "the value, the interval and the p-value");
     }
 
     #[test]

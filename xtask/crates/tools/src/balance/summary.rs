@@ -1,5 +1,6 @@
 //! Aggregates one cohort's runs.
 
+use super::cohort::Cohort;
 use super::statistics::Estimate;
 use crate::run_result::{FloorResult, Outcome, RunResult};
 use serde::ser::SerializeMap;
@@ -11,6 +12,8 @@ use thirteen_below::sim::{Group, Kind, LAST_FLOOR, SECOND};
 
 const FIRST_BOSS_DEPTH: i32 = 3;
 const LATE_DEPTHS: RangeInclusive<i32> = 10..=12;
+
+pub type Summaries = BTreeMap<Cohort, Summary>;
 
 /// The report's keys, which `docs/balance.md` defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]

@@ -1,10 +1,9 @@
 //! The design's targets, and whether a report meets them.
 
 use super::cohort::Cohort::{self, *};
-use super::report::Summaries;
 use super::statistics::Estimate;
 use super::summary::Metric::{self, *};
-use super::summary::{ItemSummary, Summary};
+use super::summary::{ItemSummary, Summaries, Summary};
 use serde::Serialize;
 use std::ops::{Bound, RangeBounds};
 
@@ -52,7 +51,7 @@ pub fn evaluate_targets(summaries: &Summaries, stuck_count: usize) -> Vec<Target
     if let Some(endless) = summaries.get(&Endless) {
         list.add_deadliest_floor(endless);
     }
-    list.add("stuck runs".into(), Estimate::from_mean([stuck_count as f64]), ..=0.0);
+    list.add_target("stuck runs".into(), Estimate::from_mean([stuck_count as f64]), ..=0.0);
     list.targets
 }
 
@@ -62,7 +61,7 @@ struct TargetList<'a> {
 }
 
 impl TargetList<'_> {
-    fn add(&mut self, name: String, measured: Estimate, range: impl RangeBounds<f64>) {
+    fn add_target(&mut self, name: String, measured: Estimate, range: impl RangeBounds<f64>) {
         let [min, max] = [range.start_bound(), range.end_bound()].map(|bound| match bound {
             Bound::Included(&limit) | Bound::Excluded(&limit) => Some(limit),
             Bound::Unbounded => None,
@@ -77,18 +76,15 @@ impl TargetList<'_> {
 
     fn add_metric(&mut self, cohort: Cohort, metric: Metric, range: impl RangeBounds<f64>) {
         if let Some(estimate) = self.get_estimate(cohort, metric) {
-            self.add(format!("{cohort} {metric}"), estimate, range);
+            self.add_target(format!("{cohort} {metric}"), estimate, range);
         }
     }
 
     fn add_depth_ratio(&mut self, cohort: Cohort, reference: Cohort, range: impl RangeBounds<f64>) {
         let depths = [cohort, reference].map(|cohort| self.get_estimate(cohort, MeanDepth));
         if let [Some(depth), Some(reference_depth)] = depths {
-            self.add(
-                format!("{MeanDepth}, {cohort} over {reference}"),
-                depth.divide(reference_depth),
-                range,
-            );
+            let name = format!("{MeanDepth}, {cohort} over {reference}");
+            self.add_target(name, depth.divide_by(reference_depth), range);
         }
     }
 
@@ -101,7 +97,7 @@ impl TargetList<'_> {
             (PeakCrowd, 12, 50.0),
         ];
         for (metric, depth, min) in minimums {
-            self.add(
+            self.add_target(
                 format!("{Fresh} {metric}, floor {depth}"),
                 fresh.floors[depth - 1].metrics.get(metric),
                 min..,
@@ -112,11 +108,15 @@ impl TargetList<'_> {
             floors.map(move |floor| (floor.depth, floor.metrics.get(metric)))
         };
         if let Some([_, (depth, highest)]) = find_extremes(list_open_floors(IdleShare)) {
-            self.add(format!("{Fresh} {IdleShare}, worst open floor ({depth})"), highest, ..=0.15);
+            self.add_target(
+                format!("{Fresh} {IdleShare}, worst open floor ({depth})"),
+                highest,
+                ..=0.15,
+            );
         }
         let extremes = find_extremes(list_open_floors(Seconds)).into_iter().flatten();
         for (label, (depth, seconds)) in ["shortest", "longest"].into_iter().zip(extremes) {
-            self.add(
+            self.add_target(
                 format!("{Fresh} {Seconds}, {label} open floor ({depth})"),
                 seconds,
                 40.0..=70.0,
@@ -130,7 +130,7 @@ impl TargetList<'_> {
         let extremes = find_extremes(depths).into_iter().flatten();
         for (label, (name, depth)) in ["worst", "best"].into_iter().zip(extremes) {
             let name = format!("{MeanDepth}, {label} {group} ({name}) over the mean");
-            self.add(name, depth.divide(reference), 0.75..=1.25);
+            self.add_target(name, depth.divide_by(reference), 0.75..=1.25);
         }
     }
 
@@ -138,11 +138,8 @@ impl TargetList<'_> {
         let run_count = endless.metrics.get(MeanDepth).sample_count;
         if let Some(floor) = endless.floors.iter().max_by_key(|floor| floor.deaths) {
             let share = Estimate::from_proportion((0..run_count).map(|index| index < floor.deaths));
-            self.add(
-                format!("{Endless} share of deaths, worst floor ({})", floor.depth),
-                share,
-                ..=0.35,
-            );
+            let name = format!("{Endless} share of deaths, worst floor ({})", floor.depth);
+            self.add_target(name, share, ..=0.35);
         }
     }
 }

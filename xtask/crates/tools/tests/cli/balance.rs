@@ -15,10 +15,10 @@ fn sum_counts<'a>(counts: impl Iterator<Item = &'a Value>) -> u64 {
 fn report_accounts_for_every_run() {
     let report = parse_report(&run_tool(".", &format!("{QUICK_COMMAND} --json")));
     let cohort = &report["reckless"];
-    assert_eq!((&report["runs"], &cohort["wins"]), (&6.into(), &0.0.into()));
+    assert_eq!((&report["runs"], &cohort["wins"]), (&6.into(), &0.0.into()), "runs and wins");
     let floors = cohort["floors"].as_array().unwrap();
-    assert_eq!(sum_counts(floors.iter().map(|floor| &floor["deaths"])), 6);
-    assert_eq!(sum_counts(cohort["killers"].as_object().unwrap().values()), 6);
+    assert_eq!(sum_counts(floors.iter().map(|floor| &floor["deaths"])), 6, "deaths");
+    assert_eq!(sum_counts(cohort["killers"].as_object().unwrap().values()), 6, "killers");
     for (key, range) in [("mean_crowd", 0.5..100.0), ("idle_share", 0.0..0.9), ("fuel", 0.1..1.0)] {
         let value = floors[0][key].as_f64().unwrap();
         assert!(range.contains(&value), "expected floor 1's {key} in {range:?}, got {value}");
@@ -39,7 +39,8 @@ fn baseline_separates_a_real_change_from_noise() {
     let changes = text.lines().filter(|line| line.starts_with("| reckless "));
     let cells = changes.map(|line| line.split('|').map(str::trim).collect::<Vec<_>>());
     let verdicts: Vec<_> = cells.map(|cells| (cells[1], cells[5])).collect();
-    assert_eq!(verdicts, [("reckless wins", "within noise"), ("reckless mean_depth", "REAL")]);
+    let expected = [("reckless wins", "within noise"), ("reckless mean_depth", "REAL")];
+    assert_eq!(verdicts, expected, "the verdict on each changed figure");
 }
 
 #[test]
