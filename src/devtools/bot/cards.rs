@@ -2,8 +2,6 @@
 
 use crate::sim::{Group, Kind, Progress};
 
-/// A policy's score is added to a random number below this, so a smaller difference is a tendency.
-pub const SCORE_NOISE: i32 = 80;
 /// A score that the noise and every other preference cannot outweigh.
 const DECISIVE_SCORE: i32 = 1000;
 
@@ -17,12 +15,15 @@ pub enum CardPolicy {
     CharmsFirst,
     /// Builds towards evolutions, and takes the cards that suit its relic.
     Planner,
+    /// Every offered card is equally likely.
+    Uniform,
 }
 
 impl CardPolicy {
     pub fn score_card(self, card: Kind, progress: &Progress) -> i32 {
         let is_instrument = card.is_in(Group::Instrument) || card.is_in(Group::Evolution);
         let casual_score = match card {
+            _ if self == Self::Uniform => 0,
             Kind::Keep if progress.chest_rarity < progress.run.relic.rarity => 200,
             Kind::Heart | Kind::Heal if progress.run.health <= 2 => 100,
             _ if is_instrument => 60,

@@ -2,12 +2,15 @@
 
 use crate::audio::STEP_SHIFT;
 use crate::sim::{Game, Random};
+use core::ops::Range;
 
 /// The standard deviation of a press's timing error, in hundredths of a tick: 40 ms.
 const TIMING_DEVIATION: i32 = 240;
 /// The bot commits to a dash this many ticks before the beat: over three standard deviations.
 const COMMIT_TICKS: i32 = 9;
 const MASH_INTERVAL_TICKS: i32 = 6;
+/// The bounds of the uniform interval between untimed presses: 0.5 to 3.5 seconds.
+const UNTIMED_INTERVAL_TICKS: Range<i32> = 30..210;
 /// Units of the tracker's position.
 const BEAT_LENGTH: i32 = 4 << STEP_SHIFT;
 const BEATS_PER_BAR: i32 = 4;
@@ -19,6 +22,8 @@ pub enum DashPolicy {
     Never,
     /// Presses ten times a second, regardless of the beat.
     Mash,
+    /// Presses at random intervals of two seconds on average, regardless of the beat and of threats.
+    Untimed,
 }
 
 #[derive(Default)]
@@ -40,9 +45,29 @@ impl DashTimer {
         random: &mut Random,
         should_dash: impl FnOnce(bool) -> bool,
     ) -> bool {
-        if policy != DashPolicy::OnBeat {
-            return policy == DashPolicy::Mash && game.floor.tick_count % MASH_INTERVAL_TICKS == 0;
+        match policy {
+            DashPolicy::Never => return false,
+            DashPolicy::Mash => return game.floor.tick_count % MASH_INTERVAL_TICKS == 0,
+            DashPolicy::OnBeat => self.schedule_timed_press(game, random, should_dash),
+            DashPolicy::Untimed => {
+                let Range { start, end } = UNTIMED_INTERVAL_TICKS;
+                self.countdown.get_or_insert_with(|| start + random.next_below(end - start));
+            }
         }
+        let is_pressed = self.countdown.take_if(|ticks| *ticks <= 1).is_some();
+        self.countdown = self.countdown.map(|ticks| ticks - 1);
+        if is_pressed {
+            self.beats_since_press = 0;
+        }
+        is_pressed
+    }
+
+    fn schedule_timed_press(
+        &mut self,
+        game: &Game,
+        random: &mut Random,
+        should_dash: impl FnOnce(bool) -> bool,
+    ) {
         // Both times are in hundredths of a tick.
         let time_to_beat =
             (-game.tracker.position).rem_euclid(BEAT_LENGTH) * 100 / game.tracker.speed.max(1);
@@ -54,12 +79,6 @@ impl DashTimer {
             }
         }
         self.has_decided = is_beat_near;
-        let is_pressed = self.countdown.take_if(|ticks| *ticks <= 1).is_some();
-        self.countdown = self.countdown.map(|ticks| ticks - 1);
-        if is_pressed {
-            self.beats_since_press = 0;
-        }
-        is_pressed
     }
 
     /// Abandons a pending press, as a player does when a menu opens.
@@ -101,5 +120,25 @@ mod tests {
         assert!((995.0..1005.0).contains(&count), "expected 1000 presses, got {count}");
         assert!(mean.abs() < 4.0, "expected no bias, got {mean} ms");
         assert!((37.0..43.0).contains(&deviation), "expected 40 ms, got {deviation} ms");
+    }
+
+    #[test]
+    fn untimed_presses_are_two_seconds_apart_and_independent_of_the_beat() {
+        let mut game: Box<Game> = bytemuck::zeroed_box();
+        game.start(0, false);
+        game.enter_floor(0);
+        let (mut timer, mut random) = (DashTimer::default(), Random(1));
+        let mut quarter_counts = [0; 4];
+        for _ in 0..2000 * SECOND {
+            if timer.advance_tick(DashPolicy::Untimed, &game, &mut random, |_| false) {
+                let phase = game.tracker.position.rem_euclid(BEAT_LENGTH);
+                quarter_counts[(4 * phase / BEAT_LENGTH) as usize] += 1;
+            }
+            game.update(Input::default());
+        }
+        assert!(
+            quarter_counts.iter().all(|count| (200..300).contains(count)),
+            "expected about 250 presses in each quarter of the beat, got {quarter_counts:?}"
+        );
     }
 }

@@ -1,42 +1,53 @@
 //! An automated player, for balance measurements and tests.
 //!
 //! It produces the same [`Input`] as a player, observes only the viewport, and acts on an
-//! observation that is at least [`REACTION_TICKS`] old.
+//! observation that is at least 200 ms old.
 
 mod cards;
 mod dash;
+mod menu;
 mod observation;
+mod skill;
 mod steering;
+#[cfg(test)]
+mod tests;
 
 pub use cards::CardPolicy;
 pub use dash::DashPolicy;
+pub use menu::iter_affordable_upgrades;
+pub use skill::Skill;
 pub use steering::Strategy;
 
 use crate::point::Point;
-use crate::sim::{Button, FULL_TILT, Game, Input, Random, Screen};
+use crate::sim::{Game, Input, Kind, Random, Screen};
 use dash::DashTimer;
+use menu::MenuNavigator;
 use observation::Observation;
 use steering::Situation;
 
-/// The delay from an observation to the input that it causes: 200 ms.
-pub const REACTION_TICKS: usize = 12;
+/// Exceeds every score of a [`CardPolicy`].
+const FORCED_CARD_SCORE: i32 = i32::MAX / 2;
 /// Ticks between observations, and between steering decisions.
 const DECISION_INTERVAL: usize = 6;
-/// Ticks from a menu's opening to the bot's confirmation.
-const MENU_DELAY_TICKS: i32 = 90;
+/// The number of observations that the slowest reaction needs.
+const HISTORY_LENGTH: usize = Skill::NOVICE.reaction_ticks / DECISION_INTERVAL + 1;
 
 pub struct Bot {
     pub card_policy: CardPolicy,
     pub dash_policy: DashPolicy,
+    pub skill: Skill,
+    /// A card that it takes whenever it is offered, whatever `card_policy` prefers.
+    pub forced_card: Option<Kind>,
+    /// Whether it spends its gold at the stall before each run.
+    pub buys_upgrades: bool,
     strategy: Strategy,
     random: Random,
-    /// The latest observations, oldest first. The bot acts on the first.
-    observations: [Observation; REACTION_TICKS / DECISION_INTERVAL + 1],
+    /// The latest observations, newest first.
+    observations: [Observation; HISTORY_LENGTH],
     tick_count: usize,
     direction: Point,
     dash_timer: DashTimer,
-    /// The row that the bot will confirm in the open menu.
-    selected_row: Option<i32>,
+    menu_navigator: MenuNavigator,
 }
 
 impl Default for Bot {
@@ -51,13 +62,16 @@ impl Bot {
         Self {
             card_policy: CardPolicy::Casual,
             dash_policy: DashPolicy::OnBeat,
+            skill: Skill::PRACTICED,
+            forced_card: None,
+            buys_upgrades: false,
             strategy,
             random: Random(!seed as i32),
             observations: Default::default(),
             tick_count: 0,
             direction: Point::ZERO,
             dash_timer: DashTimer::default(),
-            selected_row: None,
+            menu_navigator: MenuNavigator::default(),
         }
     }
 
@@ -67,16 +81,24 @@ impl Bot {
             self.dash_timer.cancel_press();
             return self.next_menu_input(game);
         }
-        self.selected_row = None;
+        self.menu_navigator = MenuNavigator::default();
         self.tick_count += 1;
         let ticks_since_decision = self.tick_count % DECISION_INTERVAL;
         if ticks_since_decision == 0 {
+            self.observations.rotate_right(1);
             self.observations[0] = Observation::capture(game);
-            self.observations.rotate_left(1);
         }
+        let get_observation =
+            |skill: Skill| &self.observations[skill.reaction_ticks / DECISION_INTERVAL];
         let situation = Situation {
-            observation: &self.observations[0],
-            observation_age: (REACTION_TICKS + ticks_since_decision) as i32,
+            // The path markers are a trail that a player reads ahead, so a slow reaction does not
+            // delay navigation.
+            observation: get_observation(Skill::PRACTICED),
+            threats: get_observation(self.skill).get_threats(self.skill.threat_count),
+            threat_age: (self.skill.reaction_ticks + ticks_since_decision) as i32,
+            is_shopping: self.buys_upgrades
+                && game.progress.run.depth == 0
+                && iter_affordable_upgrades(&game.progress).next().is_some(),
             game,
             strategy: self.strategy,
             current_direction: self.direction,
@@ -95,28 +117,15 @@ impl Bot {
     }
 
     fn next_menu_input(&mut self, game: &Game) -> Input {
-        let row = self.selected_row.unwrap_or_else(|| self.choose_row(game));
-        self.selected_row = Some(row);
-        let mut input = Input::default();
-        if game.screen_age < MENU_DELAY_TICKS {
-            input.steer = Point::new(0, (row - game.menu.cursor).signum() * FULL_TILT);
-        } else {
-            input.button = Button::Confirm;
-            self.selected_row = None;
-        }
-        input
-    }
-
-    fn choose_row(&mut self, game: &Game) -> i32 {
-        if !matches!(game.screen, Screen::Cards | Screen::Bands) {
-            return 0;
-        }
-        let score_row = |&row: &i32| {
-            self.card_policy.score_card(game.menu.get_row(row), &game.progress)
-                + self.random.next_below(cards::SCORE_NOISE)
+        let score_card = |card| match self.forced_card {
+            Some(forced_card) if card == forced_card => FORCED_CARD_SCORE,
+            _ => self.card_policy.score_card(card, &game.progress),
         };
-        // The first row of the band menu returns to camp.
-        let first_row = i32::from(game.screen == Screen::Bands);
-        (first_row..game.menu.row_count).max_by_key(score_row).unwrap_or(0)
+        let choose_row = || match game.screen {
+            Screen::Cards | Screen::Bands => menu::choose_card(game, &mut self.random, score_card),
+            Screen::Shop if self.buys_upgrades => menu::choose_upgrade(game, &mut self.random),
+            _ => 0,
+        };
+        self.menu_navigator.next_input(game, self.skill.reading_ticks, choose_row)
     }
 }

@@ -6,7 +6,7 @@ use crate::sim::content::Trait;
 use crate::sim::{Entity, Game, Group, Kind, Role, TILE};
 
 /// The bot notices only this many threats, the nearest.
-const MAX_THREATS: usize = 24;
+pub const MAX_THREATS: usize = 24;
 const MAX_PATH_TILES: i32 = 9;
 
 /// An entity that damages the hero on contact.
@@ -40,6 +40,7 @@ pub struct Observation {
     pub monster: Option<Path>,
     pub boss: Option<Path>,
     pub loot: Option<Path>,
+    pub stall: Option<Path>,
     /// The nearest path marker, or the floor's goal once that is near.
     pub waypoint: Option<Point>,
 }
@@ -58,6 +59,7 @@ impl Observation {
                 Role::Pickup if entity.kind != Kind::Brazier && entity.velocity == Point::ZERO => {
                     Some(&mut observation.loot)
                 }
+                Role::Fixture if entity.kind == Kind::Shop => Some(&mut observation.stall),
                 _ => None,
             };
             if let Some(shortest) = category {

@@ -1,6 +1,6 @@
 //! Chooses the bot's direction: simulates each candidate for a few steps and takes the cheapest.
 
-use super::observation::{Observation, Path};
+use super::observation::{Observation, Path, Threat};
 use crate::point::{PIXEL, Point, TURN};
 use crate::sim::{DASH_SPEED, DASH_TICKS, FULL_TILT, Game, Kind, SECOND, TILE};
 
@@ -27,8 +27,6 @@ pub enum Strategy {
     Rush,
     /// Hunts every visible monster on each floor, for three minutes or down to half its health.
     Farm,
-    /// Like `Ordinary`, but ignores threats.
-    Reckless,
 }
 
 /// A direction, with the costs of its simulated path.
@@ -42,8 +40,12 @@ pub struct Move {
 /// What a decision is based on: a delayed observation, and the hero's current position.
 pub struct Situation<'a> {
     pub observation: &'a Observation,
-    /// Ticks since the observation.
-    pub observation_age: i32,
+    /// The threats that the bot watches, nearest first.
+    pub threats: &'a [Threat],
+    /// Ticks since it saw them.
+    pub threat_age: i32,
+    /// Whether it is at camp with gold to spend.
+    pub is_shopping: bool,
     pub game: &'a Game,
     pub strategy: Strategy,
     pub current_direction: Point,
@@ -71,7 +73,7 @@ impl Situation<'_> {
 
     /// Returns the cheapest move that starts with `dash_ticks` of a dash.
     fn choose_move(&self, dash_ticks: i32) -> Move {
-        let Self { game, strategy, .. } = *self;
+        let game = self.game;
         let floor = &game.floor;
         let (target, range) = self.choose_target();
         let avoids_stair = self.is_farming() && floor.remaining_objectives == 0;
@@ -86,11 +88,8 @@ impl Situation<'_> {
             }
             for step in 1..=LOOKAHEAD_STEPS {
                 position = floor.tiles.resolve_movement(position, walk);
-                if strategy != Strategy::Reckless {
-                    threat_cost +=
-                        self.get_threat_score(position, dash_ticks, step * TICKS_PER_STEP)
-                            / (step + 1);
-                }
+                threat_cost +=
+                    self.get_threat_score(position, dash_ticks, step * TICKS_PER_STEP) / (step + 1);
                 if avoids_stair && (position - floor.objective_position).get_length() < TILE {
                     other_cost += i32::from(i16::MAX);
                 }
@@ -121,7 +120,8 @@ impl Situation<'_> {
 
     /// Returns a position, and the distance to keep from it.
     fn choose_target(&self) -> (Point, i32) {
-        let Observation { boss, loot, monster, awake_count, waypoint, .. } = *self.observation;
+        let Observation { boss, loot, stall, monster, awake_count, waypoint, .. } =
+            *self.observation;
         let (floor, is_farming) = (&self.game.floor, self.is_farming());
         let is_lantern_low = floor.get_fuel(2) < 2;
         // Below half a lantern, the next brazier takes priority over combat.
@@ -135,7 +135,9 @@ impl Situation<'_> {
                 (path.first_waypoint, 0)
             }
         };
-        if let Some(boss) =
+        if let Some(stall) = stall.filter(|_| self.is_shopping) {
+            (stall.first_waypoint, 0)
+        } else if let Some(boss) =
             boss.filter(|_| self.strategy == Strategy::Rush || loot.is_none() || !is_lantern_low)
         {
             approach(boss)
@@ -156,12 +158,12 @@ impl Situation<'_> {
 
     /// The cost of being at `position` after `dash_ticks` and then `walk_ticks`.
     fn get_threat_score(&self, position: Point, dash_ticks: i32, walk_ticks: i32) -> i32 {
-        let flight_ticks = self.observation_age + dash_ticks + walk_ticks;
+        let flight_ticks = self.threat_age + dash_ticks + walk_ticks;
         // During a dash, pursuers head for where the hero has been and gain little.
         let pursuit_ticks = flight_ticks - dash_ticks / 2;
         // A player looks at where a dash would land, which is beyond the nearest threats.
         let threat_count = if dash_ticks > 0 { usize::MAX } else { WALK_THREAT_COUNT };
-        let intrusions = self.observation.get_threats(threat_count).iter().map(|threat| {
+        let intrusions = self.threats.iter().take(threat_count).map(|threat| {
             let offset = threat.position + threat.velocity * flight_ticks - position;
             let (reach, radius) = (threat.pursuit_speed * pursuit_ticks, threat.radius * PIXEL);
             // Most threats are far away, and this test needs no division.

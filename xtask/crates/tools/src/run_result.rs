@@ -1,9 +1,11 @@
 //! Measures runs as they are played, for the balance report and the ledger.
 
 use std::collections::BTreeMap;
+use thirteen_below::devtools::bot::iter_affordable_upgrades;
 use thirteen_below::devtools::{event_log, is_on_screen};
+use thirteen_below::point::Point;
 use thirteen_below::sim::{
-    Event, Game, Group, Input, Kind, MAX_BAND_SIZE, MAX_FUEL, MAX_LEVEL, Run, Screen,
+    Event, Game, Group, Input, Kind, MAX_BAND_SIZE, MAX_FUEL, MAX_LEVEL, Progress, Run, Screen,
 };
 
 /// Ticks between counts of the monsters on screen.
@@ -100,12 +102,14 @@ pub struct RunResult {
     pub floors: Vec<FloorResult>,
     /// Each card taken, with its depth.
     pub cards: Vec<(i32, Kind)>,
-    /// The state on the run's last tick.
-    pub final_state: Run,
     pub first_kill_tick: Option<i32>,
     pub first_card_tick: Option<i32>,
-    /// The bank's balance after the run.
-    pub banked_gold: i32,
+    /// Ticks of play from the first step to the first lost heart, menus excluded.
+    pub ticks_to_first_hit: Option<i32>,
+    /// The progress on the run's last tick, with the gold that the run banked.
+    final_progress: Progress,
+    /// Ticks of play since the first step. `None` before that step.
+    ticks_since_first_step: Option<i32>,
     last_attacker: Option<Attacker>,
 }
 
@@ -134,9 +138,24 @@ impl RunResult {
         if let Outcome::KilledBy(killer) = self.outcome { Some(killer) } else { None }
     }
 
+    /// The bank's balance after the run.
+    pub fn get_banked_gold(&self) -> i32 {
+        self.final_progress.save.banked_gold
+    }
+
+    /// Whether that balance covers an upgrade.
+    pub fn can_buy_upgrade(&self) -> bool {
+        iter_affordable_upgrades(&self.final_progress).next().is_some()
+    }
+
+    /// The levels bought at the stall before the run.
+    pub fn count_upgrades(&self) -> i32 {
+        Kind::iter_items().map(|item| self.final_progress.save.upgrades.get(item)).sum()
+    }
+
     /// Whether the run ended with this instrument, evolution or rule relic.
     pub fn has_item(&self, item: Kind) -> bool {
-        let Run { relic, levels, .. } = self.final_state;
+        let Run { relic, levels, .. } = self.final_progress.run;
         if item.is_in(Group::RuleRelic) {
             relic.rarity > 0 && relic.get_kind() == item
         } else {
@@ -147,7 +166,7 @@ impl RunResult {
     /// The levels taken, over the most that a run can carry. An evolution is one level.
     pub fn get_build_share(&self) -> f64 {
         let level_total: i32 =
-            Kind::iter_items().map(|item| self.final_state.levels.get(item)).sum();
+            Kind::iter_items().map(|item| self.final_progress.run.levels.get(item)).sum();
         let max_total = MAX_BAND_SIZE * (MAX_LEVEL + 1) + Group::Charm.get_size() * MAX_LEVEL;
         f64::from(level_total) / f64::from(max_total)
     }
@@ -158,10 +177,11 @@ impl RunResult {
             outcome: Outcome::Unfinished,
             floors: Vec::new(),
             cards: Vec::new(),
-            final_state: game.progress.run,
             first_kill_tick: None,
             first_card_tick: None,
-            banked_gold: 0,
+            ticks_to_first_hit: None,
+            final_progress: game.progress,
+            ticks_since_first_step: None,
             last_attacker: None,
         };
         run.start_floor(game);
@@ -195,6 +215,7 @@ impl RunResult {
                 floor.add_hit(attacker, None, 1);
                 floor.hit_count += 1;
                 self.last_attacker = Some(attacker);
+                self.ticks_to_first_hit.get_or_insert(self.ticks_since_first_step.unwrap_or(0));
             }
             Event::Card { kind } => self.cards.push((floor.depth, kind)),
             Event::Death => {
@@ -205,6 +226,13 @@ impl RunResult {
         }
     }
 
+    /// Counts a tick of play that ran with `input`.
+    fn count_play_tick(&mut self, input: Input) {
+        let first_step = (input.steer != Point::ZERO).then_some(0);
+        self.ticks_since_first_step =
+            self.ticks_since_first_step.map(|ticks| ticks + 1).or(first_step);
+    }
+
     fn measure_tick(&mut self, game: &Game) {
         let floor = self.floors.last_mut().expect("a run has a floor");
         floor.tick_count += 1;
@@ -213,7 +241,7 @@ impl RunResult {
             Screen::Play if game.floor.tick_count % CROWD_SAMPLE_INTERVAL == 1 => {
                 floor.sample_crowd(game)
             }
-            Screen::Cards if game.progress.run.level > self.final_state.level => {
+            Screen::Cards if game.progress.run.level > self.final_progress.run.level => {
                 let mut cards = (0..game.menu.row_count).map(|row| game.menu.get_row(row));
                 let is_instrument =
                     |card: Kind| card.is_in(Group::Instrument) || card.is_in(Group::Evolution);
@@ -224,8 +252,7 @@ impl RunResult {
             Screen::Won => self.outcome = Outcome::Won,
             _ => {}
         }
-        self.final_state = game.progress.run;
-        self.banked_gold = game.progress.save.banked_gold;
+        self.final_progress = game.progress;
     }
 }
 
@@ -244,8 +271,13 @@ impl RunTracker {
 
     /// Advances `game` by one tick, and measures that tick.
     pub fn update_game(&mut self, game: &mut Game, input: Input) {
+        let previous_tick_count = game.floor.tick_count;
         event_log::update_with_events(game, input, &mut self.events);
         if let Some(run) = self.runs.last_mut().filter(|run| run.outcome == Outcome::Unfinished) {
+            // The floor's clock stops in a menu.
+            if game.floor.tick_count != previous_tick_count {
+                run.count_play_tick(input);
+            }
             self.events.iter().for_each(|&event| run.apply_event(event, game));
             if run.outcome != Outcome::WentHome {
                 run.measure_tick(game);
@@ -263,8 +295,8 @@ impl RunTracker {
 mod tests {
     use super::*;
     use thirteen_below::devtools::bot::{Bot, Strategy};
-    use thirteen_below::point::{PIXEL, Point};
-    use thirteen_below::sim::{FULL_TILT, SECOND};
+    use thirteen_below::point::PIXEL;
+    use thirteen_below::sim::{Button, FULL_TILT, SECOND};
 
     fn create_game() -> Box<Game> {
         let mut game: Box<Game> = bytemuck::zeroed_box();
@@ -292,6 +324,34 @@ mod tests {
     }
 
     #[test]
+    fn time_to_first_hit_starts_at_first_step_and_excludes_menus() {
+        let (mut game, mut tracker) = (create_game(), RunTracker::new(1));
+        game.enter_floor(2);
+        game.progress.run.levels.set(Kind::Lute, 1);
+        game.floor.entities.clear();
+        game.floor.pending_packs = 0;
+        let mut play_ticks = |game: &mut Game, input, tick_count| {
+            (0..tick_count).for_each(|_| tracker.update_game(game, input));
+        };
+        let pause = Input { button: Button::Pause, ..Input::default() };
+        play_ticks(&mut game, Input::default(), 100);
+        play_ticks(&mut game, Input { steer: Point::new(1, 0), ..Input::default() }, 30);
+        for _ in 0..2 {
+            play_ticks(&mut game, pause, 1);
+            play_ticks(&mut game, Input::default(), 200);
+        }
+        let position = game.floor.hero.position;
+        game.spawn_at(Kind::Shroom.get_attack(0), position);
+        play_ticks(&mut game, Input::default(), 1);
+        // The rest of the walk, the tick that resumes, the wait, and the tick of the hit.
+        assert_eq!(
+            tracker.runs[0].ticks_to_first_hit,
+            Some(29 + 1 + 200 + 1),
+            "the ticks to the first hit"
+        );
+    }
+
+    #[test]
     fn each_death_ends_one_run_and_title_is_not_a_run() {
         let (mut game, mut tracker) = (create_game(), RunTracker::new(1));
         while !game.is_attract_mode() {
@@ -300,7 +360,8 @@ mod tests {
         (0..SECOND).for_each(|_| tracker.update_game(&mut game, Input::default()));
         assert_eq!(tracker.runs.len(), 0, "the number of runs during the title's demonstration");
 
-        let (mut bot, mut expected) = (Bot::new(Strategy::Reckless, 1), Vec::new());
+        let (mut bot, mut expected) = (Bot::new(Strategy::Ordinary, 1), Vec::new());
+        bot.skill.threat_count = 0;
         while expected.len() < 2 {
             let input = bot.next_input(&game);
             tracker.update_game(&mut game, input);

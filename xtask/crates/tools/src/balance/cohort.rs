@@ -2,10 +2,15 @@
 
 use serde::Serialize;
 use std::fmt;
-use thirteen_below::devtools::bot::{Bot, CardPolicy, DashPolicy, Strategy};
+use thirteen_below::devtools::bot::{Bot, CardPolicy, DashPolicy, Skill, Strategy};
 use thirteen_below::sim::{
-    Game, Group, Kind, LAST_FLOOR, MAX_BAND_SIZE, MAX_LEVEL, MAX_UPGRADE_LEVEL,
+    Game, Group, Kind, LAST_FLOOR, MAX_BAND_SIZE, MAX_LEVEL, MAX_UPGRADE_LEVEL, Relic,
 };
+
+/// The runs of a career, unless a win ends it sooner.
+const CAREER_RUN_COUNT: usize = 10;
+/// The middle one of the three rarities.
+const FORCED_RELIC_RARITY: i32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -35,24 +40,69 @@ pub enum Cohort {
     Planner,
     /// Starts below the last floor, with everything at its top level
     Endless,
+    /// A beginner with a new save, who follows the arrows
+    Novice,
+    /// As novice, but never dodges
+    Follower,
+    /// As novice, over ten runs on one save, buying the cheapest upgrades
+    Career,
+    /// As fresh, but starts with the instrument that its seed selects, and always takes its card
+    ForcedInstrument,
+    /// As fresh, but starts with the evolution that its seed selects
+    ForcedEvolution,
+    /// As fresh, but starts with the rule relic that its seed selects, and keeps it
+    ForcedRelic,
 }
 
 impl Cohort {
+    /// The most runs that it plays on the save of one seed.
+    pub fn get_max_run_count(self) -> usize {
+        if self == Self::Career { CAREER_RUN_COUNT } else { 1 }
+    }
+
+    /// The group whose items it assigns to its runs.
+    pub fn get_forced_group(self) -> Option<Group> {
+        match self {
+            Self::ForcedInstrument => Some(Group::Instrument),
+            Self::ForcedEvolution => Some(Group::Evolution),
+            Self::ForcedRelic => Some(Group::RuleRelic),
+            _ => None,
+        }
+    }
+
+    /// The item of that group for `seed`. Consecutive seeds cycle through the group.
+    pub fn get_forced_item(self, seed: u32) -> Option<Kind> {
+        let group = self.get_forced_group()?;
+        Some(group.get_kind((seed % group.get_size() as u32) as i32))
+    }
+
     pub fn create_bot(self, seed: u32) -> Bot {
+        let is_beginner = matches!(self, Self::Novice | Self::Follower | Self::Career);
         let strategy = match self {
+            _ if is_beginner => Strategy::Rush,
             Self::Rush => Strategy::Rush,
             Self::Farm => Strategy::Farm,
-            Self::Reckless => Strategy::Reckless,
             _ => Strategy::Ordinary,
         };
         let mut bot = Bot::new(strategy, seed);
+        bot.skill = if is_beginner { Skill::NOVICE } else { Skill::PRACTICED };
+        if matches!(self, Self::Reckless | Self::Follower) {
+            bot.skill.threat_count = 0;
+        }
+        bot.buys_upgrades = self == Self::Career;
+        bot.forced_card = match self {
+            Self::ForcedRelic => Some(Kind::Keep),
+            _ => self.get_forced_item(seed),
+        };
         bot.card_policy = match self {
+            _ if is_beginner => CardPolicy::Uniform,
             Self::InstrumentsFirst => CardPolicy::InstrumentsFirst,
             Self::CharmsFirst => CardPolicy::CharmsFirst,
             Self::Planner => CardPolicy::Planner,
             _ => CardPolicy::Casual,
         };
         bot.dash_policy = match self {
+            _ if is_beginner => DashPolicy::Untimed,
             Self::NoDash | Self::UpgradedNoDash => DashPolicy::Never,
             Self::Mash => DashPolicy::Mash,
             _ => DashPolicy::OnBeat,
@@ -71,8 +121,25 @@ impl Cohort {
         game.start(seed, false);
         if self == Self::Endless {
             enter_endless_descent(&mut game, seed);
+        } else if let Some(item) = self.get_forced_item(seed) {
+            start_with_item(&mut game, item);
         }
         game
+    }
+}
+
+/// Starts floor 1 with a rule relic, an evolution, or one more level of an instrument.
+fn start_with_item(game: &mut Game, item: Kind) {
+    game.enter_floor(1);
+    let run = &mut game.progress.run;
+    if item.is_in(Group::RuleRelic) {
+        run.relic = Relic::new(item, FORCED_RELIC_RARITY);
+    } else {
+        let level = run.levels.get(item);
+        let added_levels = if item.is_in(Group::Evolution) { MAX_LEVEL + 1 - level } else { 1 };
+        run.levels.set(item, level + added_levels);
+        // The next card then costs the experience that it would after these.
+        run.level += added_levels;
     }
 }
 

@@ -66,11 +66,12 @@ pub fn run(options: &Options) -> Result<()> {
     for cohort in cohorts {
         let jobs =
             seeds.clone().into_par_iter().with_max_len(1).progress_with(progress_bar.clone());
-        let runs: Vec<_> = jobs.map(|seed| simulation::play_run(cohort, seed)).collect();
+        let runs = jobs.map(|seed| simulation::play_runs(cohort, seed));
+        let runs: Vec<_> = runs.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         if let Some(ledger) = &mut ledger {
             ledger.append_runs(Origin::Cohort(&cohort.to_string()), &runs)?;
         }
-        summaries.insert(cohort, Summary::new(&runs));
+        summaries.insert(cohort, Summary::new(cohort, &runs));
     }
     progress_bar.finish_and_clear();
 

@@ -63,8 +63,9 @@ fn draw_chart<Backend: DrawingBackend<ErrorType: 'static>>(
         .x_desc("floor")
         .y_desc("runs that reach it")
         .draw()?;
-    for (cohort, summary) in report.cohorts.iter().filter(|(cohort, _)| **cohort != Cohort::Endless)
-    {
+    let is_plotted =
+        |cohort: Cohort| cohort != Cohort::Endless && cohort.get_forced_group().is_none();
+    for (cohort, summary) in report.cohorts.iter().filter(|(cohort, _)| is_plotted(**cohort)) {
         let style = Palette99::pick(*cohort as usize).stroke_width(3);
         let rates = summary.floors.iter().map(|floor| floor.metrics.get(Metric::Reached));
         let rates = rates.chain([summary.metrics.get(Metric::Wins)]).filter_map(|rate| rate.value);

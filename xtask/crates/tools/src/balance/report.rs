@@ -7,7 +7,7 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct Report {
-    /// Runs in each cohort.
+    /// Seeds in each cohort. A seed is one run, or one career.
     pub runs: usize,
     /// Stuck runs in all cohorts.
     pub stuck: usize,

@@ -14,7 +14,7 @@ const Z_SCORE: f64 = 1.959_964;
 pub struct Estimate {
     /// `None` without samples.
     pub value: Option<f64>,
-    /// The 95% confidence interval. `None` for a mean of fewer than two samples.
+    /// The 95% confidence interval. `None` for a minimum, and with too few samples.
     pub interval: Option<[f64; 2]>,
     /// `None` for a proportion, whose distribution follows from `value` and `sample_count`.
     pub standard_error: Option<f64>,
@@ -44,6 +44,31 @@ impl Estimate {
     /// The mean of `samples`, with Student's t interval.
     pub fn from_mean(samples: impl IntoIterator<Item = impl Into<f64>>) -> Self {
         Self::from_ratio(samples.into_iter().map(|sample| (sample.into(), 1.0)))
+    }
+
+    /// The median of `samples`. Its interval lies between two order statistics, whose distance also
+    /// gives the standard error, as in McKean and Schrader's estimate.
+    pub fn from_median(samples: impl IntoIterator<Item = f64>) -> Self {
+        let mut samples: Vec<_> = samples.into_iter().collect();
+        samples.sort_by(f64::total_cmp);
+        let sample_count = samples.len();
+        let Some(last_index) = sample_count.checked_sub(1) else { return Self::default() };
+        let low_rank = (sample_count as f64 + 1.0 - Z_SCORE * (sample_count as f64).sqrt()) / 2.0;
+        let interval = (low_rank as usize)
+            .checked_sub(1)
+            .map(|index| [samples[index], samples[last_index - index]]);
+        Self {
+            value: Some(samples[last_index / 2].midpoint(samples[sample_count / 2])),
+            interval,
+            standard_error: interval.map(|[low, high]| (high - low) / (2.0 * Z_SCORE)),
+            sample_count,
+        }
+    }
+
+    /// The least of `samples`, which has no interval.
+    pub fn from_minimum(samples: impl Iterator<Item = f64> + Clone) -> Self {
+        let sample_count = samples.clone().count();
+        Self { value: samples.reduce(f64::min), sample_count, ..Self::default() }
     }
 
     /// The sum of the dividends over the sum of the divisors, with a linearised t interval.
@@ -143,6 +168,15 @@ mod tests {
         assert_close(&create_proportion(18, 20).interval.unwrap(), &[0.6990, 0.9721]);
         assert_close(&create_proportion(0, 10).interval.unwrap(), &[0.0, 0.2775]);
         assert_close(&Estimate::from_mean([1, 2, 3, 4, 5]).interval.unwrap(), &[1.0368, 4.9632]);
+    }
+
+    #[test]
+    fn median_has_the_interval_of_the_sign_test() {
+        let median = Estimate::from_median((1..=20).rev().map(|rank| f64::from(rank * rank)));
+        let actual = (median.value, median.interval);
+        assert_eq!(actual, (Some(110.5), Some([36.0, 225.0])), "the median, and ranks 6 and 15");
+        let median = Estimate::from_median([9.0, 1.0, 2.0]);
+        assert_eq!((median.value, median.interval), (Some(2.0), None), "the median of 3 samples");
     }
 
     #[test]

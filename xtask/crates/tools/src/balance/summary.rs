@@ -30,6 +30,13 @@ pub enum Metric {
     BossDeathShare,
     InstrumentOfferShare,
     BuildShare,
+    MedianMinutes,
+    SecondsToFirstHit,
+    MinSecondsToFirstHit,
+    CanBuyShare,
+    Boss1ByRun3,
+    Floor7ByRun10,
+    Upgrades,
     Reached,
     Seconds,
     Hits,
@@ -47,6 +54,7 @@ impl fmt::Display for Metric {
 }
 
 /// Serialised as each metric's bare value, and all the [`Estimate`]s under `estimates`.
+#[derive(Default)]
 pub struct Metrics(pub BTreeMap<Metric, Estimate>);
 
 impl Metrics {
@@ -66,7 +74,7 @@ impl Serialize for Metrics {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Summary {
     #[serde(flatten)]
     pub metrics: Metrics,
@@ -79,6 +87,19 @@ pub struct Summary {
     pub instruments: Vec<ItemSummary>,
     pub evolutions: Vec<ItemSummary>,
     pub relics: Vec<ItemSummary>,
+    /// Empty for a cohort that plays one run on each save.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub career_runs: Vec<CareerRunSummary>,
+}
+
+/// The runs at one position in their careers.
+#[derive(Serialize)]
+pub struct CareerRunSummary {
+    /// From 1.
+    #[serde(rename = "run")]
+    pub run_number: usize,
+    #[serde(flatten)]
+    pub metrics: Metrics,
 }
 
 #[derive(Serialize)]
@@ -94,7 +115,7 @@ pub struct FloorSummary {
     pub metrics: Metrics,
 }
 
-/// The runs that ended with an item.
+/// The runs that ended with an item, or that a cohort forced to carry it.
 #[derive(Serialize)]
 pub struct ItemSummary {
     pub name: String,
@@ -107,17 +128,45 @@ fn convert_to_seconds(tick_count: i32) -> f64 {
     f64::from(tick_count) / f64::from(SECOND)
 }
 
+fn get_minutes(run: &RunResult) -> f64 {
+    convert_to_seconds(run.get_tick_count()) / 60.0
+}
+
 impl Summary {
-    /// `runs` must not be empty.
-    pub fn new(runs: &[RunResult]) -> Self {
-        let wins = runs.iter().filter(|run| run.outcome == Outcome::Won);
-        let deaths = runs.iter().filter(|run| run.get_killer().is_some());
+    /// `runs` must not be empty, and the runs of one seed must be adjacent and in order.
+    pub fn new(cohort: Cohort, runs: &[RunResult]) -> Self {
+        let careers: Vec<_> = runs.chunk_by(|left, right| left.seed == right.seed).collect();
+        // The runs of one career are not independent samples, so its last run represents it.
+        let last_runs: Vec<_> = careers.iter().filter_map(|career| career.last()).collect();
+        let mut summary = Self::from_independent_runs(cohort, &last_runs);
+        if cohort.get_max_run_count() > 1 {
+            let estimate_clear_rate = |depth, run_count| {
+                let has_cleared = |career: &&[RunResult]| {
+                    career.iter().take(run_count).any(|run| run.has_cleared(depth))
+                };
+                Estimate::from_proportion(careers.iter().map(has_cleared))
+            };
+            summary.metrics.0.extend([
+                (Metric::Boss1ByRun3, estimate_clear_rate(FIRST_BOSS_DEPTH, 3)),
+                (Metric::Floor7ByRun10, estimate_clear_rate(6, 10)),
+            ]);
+            summary.career_runs = (0..cohort.get_max_run_count())
+                .map(|run_index| CareerRunSummary::new(&careers, run_index))
+                .collect();
+        }
+        summary
+    }
+
+    fn from_independent_runs(cohort: Cohort, runs: &[&RunResult]) -> Self {
+        let wins = runs.iter().copied().filter(|run| run.outcome == Outcome::Won);
+        let deaths = runs.iter().copied().filter(|run| run.get_killer().is_some());
         let estimate_clear_rate =
             |depth| Estimate::from_proportion(runs.iter().map(|run| run.has_cleared(depth)));
         let estimate_seconds = |get_tick: fn(&RunResult) -> Option<i32>| {
-            Estimate::from_mean(runs.iter().filter_map(get_tick).map(convert_to_seconds))
+            Estimate::from_mean(runs.iter().copied().filter_map(get_tick).map(convert_to_seconds))
         };
-        let get_minutes = |run: &RunResult| convert_to_seconds(run.get_tick_count()) / 60.0;
+        let first_hit_seconds =
+            runs.iter().filter_map(|run| run.ticks_to_first_hit).map(convert_to_seconds);
         let count_late_offers = |run: &RunResult| {
             let floors = LATE_DEPTHS.filter_map(|depth| run.get_floor(depth));
             floors.fold((0, 0), |(offers, cards), floor| {
@@ -134,41 +183,55 @@ impl Summary {
             (Metric::Floor1, estimate_clear_rate(1)),
             (Metric::Boss1, estimate_clear_rate(FIRST_BOSS_DEPTH)),
             (Metric::Wins, estimate_clear_rate(i32::MAX)),
-            (Metric::MeanDepth, Estimate::from_mean(runs.iter().map(RunResult::get_depth))),
+            (
+                Metric::MeanDepth,
+                Estimate::from_mean(runs.iter().copied().map(RunResult::get_depth)),
+            ),
             (Metric::MinutesToWin, Estimate::from_mean(wins.clone().map(get_minutes))),
             (Metric::SecondsToFirstKill, estimate_seconds(|run| run.first_kill_tick)),
             (Metric::SecondsToFirstCard, estimate_seconds(|run| run.first_card_tick)),
-            (Metric::GoldBanked, Estimate::from_mean(runs.iter().map(|run| run.banked_gold))),
+            (Metric::GoldBanked, Estimate::from_mean(runs.iter().map(|run| run.get_banked_gold()))),
             (
                 Metric::BossDeathShare,
-                Estimate::from_proportion(deaths.map(|run| run.get_last_floor().is_boss_floor)),
+                Estimate::from_proportion(
+                    deaths.clone().map(|run| run.get_last_floor().is_boss_floor),
+                ),
             ),
             (
                 Metric::InstrumentOfferShare,
-                Estimate::from_ratio(runs.iter().map(count_late_offers)),
+                Estimate::from_ratio(runs.iter().copied().map(count_late_offers)),
             ),
             (Metric::BuildShare, Estimate::from_mean(wins.map(|run| run.get_build_share()))),
-            (Metric::Fuel, Estimate::from_ratio(runs.iter().map(sum_open_floor_fuel))),
+            (Metric::Fuel, Estimate::from_ratio(runs.iter().copied().map(sum_open_floor_fuel))),
+            (Metric::MedianMinutes, Estimate::from_median(runs.iter().copied().map(get_minutes))),
+            (Metric::SecondsToFirstHit, Estimate::from_mean(first_hit_seconds.clone())),
+            (Metric::MinSecondsToFirstHit, Estimate::from_minimum(first_hit_seconds)),
+            (
+                Metric::CanBuyShare,
+                Estimate::from_proportion(deaths.map(RunResult::can_buy_upgrade)),
+            ),
         ];
 
-        let summarize_group =
-            |group: Group| group.iter_kinds().map(|item| ItemSummary::new(runs, item)).collect();
+        let summarize_group = |group: Group| {
+            group.iter_kinds().map(|item| ItemSummary::new(cohort, runs, item)).collect()
+        };
         let stuck_runs = runs
             .iter()
             .filter(|run| matches!(run.outcome, Outcome::Unfinished | Outcome::WentHome));
         let depths = runs[0].floors[0].depth
-            ..=runs.iter().map(RunResult::get_depth).fold(LAST_FLOOR, i32::max);
+            ..=runs.iter().copied().map(RunResult::get_depth).fold(LAST_FLOOR, i32::max);
         Self {
             metrics: Metrics(metrics.into()),
             stuck_seeds: stuck_runs.map(|run| run.seed).collect(),
             floors: depths.map(|depth| FloorSummary::new(runs, depth)).collect(),
             killers: count_kinds(
-                runs.iter().filter_map(RunResult::get_killer).map(|killer| killer.source),
+                runs.iter().copied().filter_map(RunResult::get_killer).map(|killer| killer.source),
             ),
             damage_shares: compute_damage_shares(runs),
             instruments: summarize_group(Group::Instrument),
             evolutions: summarize_group(Group::Evolution),
             relics: summarize_group(Group::RuleRelic),
+            career_runs: Vec::new(),
         }
     }
 }
@@ -179,7 +242,7 @@ fn count_kinds(kinds: impl Iterator<Item = Kind>) -> BTreeMap<String, usize> {
     counts
 }
 
-fn compute_damage_shares(runs: &[RunResult]) -> BTreeMap<String, f64> {
+fn compute_damage_shares(runs: &[&RunResult]) -> BTreeMap<String, f64> {
     let mut amounts = [0.0; Kind::SAVE_SLOT_COUNT];
     for ((attacker, target), totals) in
         runs.iter().flat_map(|run| &run.floors).flat_map(|floor| &floor.damage)
@@ -198,15 +261,18 @@ fn compute_damage_shares(runs: &[RunResult]) -> BTreeMap<String, f64> {
 }
 
 impl FloorSummary {
-    fn new(runs: &[RunResult], depth: i32) -> Self {
+    fn new(runs: &[&RunResult], depth: i32) -> Self {
         let visits = runs.iter().filter_map(|run| run.get_floor(depth));
         let estimate_mean =
             |get_value: fn(&FloorResult) -> f64| Estimate::from_mean(visits.clone().map(get_value));
         let estimate_per_sample = |get_total: fn(&FloorResult) -> i32| {
             Estimate::from_ratio(visits.clone().map(|floor| (get_total(floor), floor.sample_count)))
         };
-        let clears =
-            runs.iter().filter(|run| run.has_cleared(depth)).filter_map(|run| run.get_floor(depth));
+        let clears = runs
+            .iter()
+            .copied()
+            .filter(|run| run.has_cleared(depth))
+            .filter_map(|run| run.get_floor(depth));
         let metrics = [
             (
                 Metric::Reached,
@@ -223,8 +289,10 @@ impl FloorSummary {
             (Metric::MeanCrowd, estimate_per_sample(|floor| floor.awake_total)),
             (Metric::IdleShare, estimate_per_sample(|floor| floor.idle_sample_count)),
         ];
-        let deaths =
-            runs.iter().filter(|run| run.get_depth() == depth && run.get_killer().is_some());
+        let deaths = runs
+            .iter()
+            .copied()
+            .filter(|run| run.get_depth() == depth && run.get_killer().is_some());
         Self {
             depth,
             is_boss_floor: visits.clone().any(|floor| floor.is_boss_floor),
@@ -237,14 +305,77 @@ impl FloorSummary {
     }
 }
 
+impl CareerRunSummary {
+    fn new(careers: &[&[RunResult]], run_index: usize) -> Self {
+        let runs = careers.iter().filter_map(|career| career.get(run_index));
+        let estimate_mean =
+            |get_value: fn(&RunResult) -> i32| Estimate::from_mean(runs.clone().map(get_value));
+        let boss_clears = runs.clone().map(|run| run.has_cleared(FIRST_BOSS_DEPTH));
+        let metrics = [
+            (Metric::Boss1, Estimate::from_proportion(boss_clears)),
+            (Metric::MeanDepth, estimate_mean(RunResult::get_depth)),
+            (Metric::GoldBanked, estimate_mean(RunResult::get_banked_gold)),
+            (Metric::MedianMinutes, Estimate::from_median(runs.clone().map(get_minutes))),
+            (
+                Metric::CanBuyShare,
+                Estimate::from_proportion(runs.clone().map(RunResult::can_buy_upgrade)),
+            ),
+            (Metric::Upgrades, estimate_mean(RunResult::count_upgrades)),
+        ];
+        Self { run_number: run_index + 1, metrics: Metrics(metrics.into()) }
+    }
+}
+
 impl ItemSummary {
-    fn new(runs: &[RunResult], item: Kind) -> Self {
-        let carriers = runs.iter().filter(|run| run.has_item(item));
+    fn new(cohort: Cohort, runs: &[&RunResult], item: Kind) -> Self {
+        let is_forced = cohort.get_forced_group().is_some_and(|group| item.is_in(group));
+        let carriers = runs.iter().copied().filter(|run| {
+            if is_forced {
+                cohort.get_forced_item(run.seed) == Some(item)
+            } else {
+                run.has_item(item)
+            }
+        });
         let mean_depth = Estimate::from_mean(carriers.map(RunResult::get_depth));
         Self {
             name: format!("{item:?}"),
             runs: mean_depth.sample_count,
             metrics: Metrics([(Metric::MeanDepth, mean_depth)].into()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run_result::RunTracker;
+    use thirteen_below::sim::Input;
+
+    /// A run of `seed` that is on the floor at `depth`.
+    fn create_run(seed: u32, depth: i32) -> RunResult {
+        let (mut game, mut tracker) = (Cohort::Fresh.create_game(seed), RunTracker::new(seed));
+        game.enter_floor(depth);
+        tracker.update_game(&mut game, Input::default());
+        tracker.runs.remove(0)
+    }
+
+    #[test]
+    fn career_milestones_count_only_the_runs_before_their_limits() {
+        let careers: [&[i32]; 4] = [&[1, 1, 4, 1], &[3, 3, 3, 7], &[7, 1], &[1, 2, 6]];
+        let runs = (0..)
+            .zip(careers)
+            .flat_map(|(seed, depths)| depths.iter().map(move |&depth| create_run(seed, depth)));
+        let summary = Summary::new(Cohort::Career, &runs.collect::<Vec<_>>());
+        let metrics = [Metric::Boss1ByRun3, Metric::Floor7ByRun10, Metric::MeanDepth];
+        let actual = metrics.map(|metric| summary.metrics.get(metric).value);
+        assert_eq!(actual, [0.75, 0.5, 3.75].map(Some), "the values of {metrics:?}");
+    }
+
+    #[test]
+    fn forced_instrument_counts_only_the_runs_assigned_to_it() {
+        let runs = [create_run(0, 5), create_run(1, 1)];
+        let lute = &Summary::new(Cohort::ForcedInstrument, &runs).instruments[0];
+        let actual = (lute.runs, lute.metrics.get(Metric::MeanDepth).value);
+        assert_eq!(actual, (1, Some(5.0)), "the runs and the mean depth of {}", lute.name);
     }
 }

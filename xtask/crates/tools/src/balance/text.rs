@@ -3,7 +3,7 @@
 use super::baseline::Change;
 use super::report::Report;
 use super::statistics::Estimate;
-use super::summary::{ItemSummary, Metric, Summary};
+use super::summary::{ItemSummary, Metric, Metrics, Summary};
 use super::targets::Target;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -21,7 +21,7 @@ impl Display for Report {
         let Self { runs, stuck, .. } = self;
         writeln!(
             out,
-            "\n{runs} runs in each cohort, {stuck} stuck. Brackets hold 95% confidence intervals."
+            "\n{runs} seeds in each cohort, {stuck} stuck. Brackets hold 95% confidence intervals."
         )
     }
 }
@@ -29,22 +29,25 @@ impl Display for Report {
 impl Display for Summary {
     fn fmt(&self, out: &mut Formatter) -> Result {
         for (metric, estimate) in &self.metrics.0 {
-            writeln!(out, "  {:24}{estimate}", metric.to_string())?;
+            writeln!(out, "  {:26}{estimate}", metric.to_string())?;
         }
         write!(out, "  floor  deaths")?;
-        for metric in self.floors[0].metrics.0.keys() {
-            write!(out, "  {:>5}", metric.to_string())?;
-        }
+        write_header_cells(out, &self.floors[0].metrics)?;
         write!(out, "  killers")?;
         for floor in
             self.floors.iter().filter(|floor| floor.metrics.get(Metric::Hits).sample_count > 0)
         {
             write!(out, "\n  {:5}  {:6}", floor.depth, floor.deaths)?;
-            for (metric, estimate) in &floor.metrics.0 {
-                let width = metric.to_string().len().max(5);
-                write!(out, "  {:>width$}", format_number(estimate.value))?;
-            }
+            write_value_cells(out, &floor.metrics)?;
             write!(out, "  {}", format_counts(&floor.killers))?;
+        }
+        if let Some(first_run) = self.career_runs.first() {
+            write!(out, "\n  run")?;
+            write_header_cells(out, &first_run.metrics)?;
+        }
+        for run in &self.career_runs {
+            write!(out, "\n  {:3}", run.run_number)?;
+            write_value_cells(out, &run.metrics)?;
         }
         writeln!(out, "\n  killed by: {}", format_counts(&self.killers))?;
         let shares = self.damage_shares.iter().map(|(name, share)| format!("{name} {share:.2}"));
@@ -61,6 +64,17 @@ impl Display for Summary {
         }
         Ok(())
     }
+}
+
+fn write_header_cells(out: &mut Formatter, metrics: &Metrics) -> Result {
+    metrics.0.keys().try_for_each(|metric| write!(out, "  {:>5}", metric.to_string()))
+}
+
+fn write_value_cells(out: &mut Formatter, metrics: &Metrics) -> Result {
+    metrics.0.iter().try_for_each(|(metric, estimate)| {
+        let width = metric.to_string().len().max(5);
+        write!(out, "  {:>width$}", format_number(estimate.value))
+    })
 }
 
 impl Display for Estimate {

@@ -26,6 +26,24 @@ fn report_accounts_for_every_run() {
 }
 
 #[test]
+fn career_starts_as_novice_and_spends_its_gold() {
+    let report = parse_report(&run_tool(".", "balance --only novice,career --seeds 0..2 --json"));
+    let runs = report["career"]["career_runs"].as_array().unwrap();
+    assert_eq!(runs.len(), 10, "the number of runs in a career");
+    for key in ["mean_depth", "gold_banked", "median_minutes", "can_buy_share"] {
+        assert_eq!(runs[0][key], report["novice"][key], "the first run's {key} and the novice's");
+    }
+    let upgrade_counts: Vec<_> = runs.iter().filter_map(|run| run["upgrades"].as_f64()).collect();
+    assert!(
+        upgrade_counts[0] == 0.0 && upgrade_counts.last() > Some(&0.0),
+        "expected upgrades to rise from 0, got {upgrade_counts:?}"
+    );
+    let targets = report["targets"].as_array().unwrap();
+    let measured_count = targets.iter().filter(|target| target["value"].is_number()).count();
+    assert_eq!(measured_count, 9, "the number of targets with a figure in {targets:?}");
+}
+
+#[test]
 fn baseline_separates_a_real_change_from_noise() {
     let directory = tempfile::tempdir().unwrap();
     let mut baseline = parse_report(&run_tool(".", &format!("{QUICK_COMMAND} --json")));

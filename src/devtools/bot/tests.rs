@@ -1,0 +1,91 @@
+use super::*;
+use crate::point::PIXEL;
+use crate::sim::{Button, SECOND};
+use std::prelude::rust_2024::*;
+
+fn create_game(depth: i32) -> Box<Game> {
+    let mut game: Box<Game> = bytemuck::zeroed_box();
+    game.start(1, false);
+    game.enter_floor(depth);
+    game
+}
+
+fn create_bot(skill: Skill) -> Bot {
+    Bot { skill, dash_policy: DashPolicy::Never, ..Bot::new(Strategy::Rush, 1) }
+}
+
+/// Returns the ticks from a projectile's appearance in the bot's path until its input changes.
+fn measure_reaction_ticks(skill: Skill) -> Option<usize> {
+    let mut game = create_game(0);
+    game.update(Input::default());
+    let collect_inputs = |next_game: &Game| {
+        let mut bot = create_bot(skill);
+        (0..SECOND - 1).for_each(|_| _ = bot.next_input(&game));
+        (0..SECOND).map(|_| bot.next_input(next_game)).collect::<Vec<_>>()
+    };
+    let mut threatened_game: Box<Game> = bytemuck::zeroed_box();
+    threatened_game.clone_from(&game);
+    let position = game.floor.hero.position + Point::new(0, 10 * PIXEL);
+    let projectile = threatened_game.floor.entities.allocate_entity();
+    (projectile.kind, projectile.position) = (Kind::Shroom.get_attack(0), position);
+    let (unthreatened, threatened) = (collect_inputs(&game), collect_inputs(&threatened_game));
+    unthreatened.iter().zip(&threatened).position(|(left, right)| left != right)
+}
+
+#[test]
+fn reaction_time_follows_skill() {
+    let skills = [Skill::PRACTICED, Skill::NOVICE, Skill { threat_count: 0, ..Skill::NOVICE }];
+    let actual = skills.map(measure_reaction_ticks);
+    assert_eq!(actual, [Some(12), Some(24), None], "the reaction ticks of {skills:?}");
+}
+
+#[test]
+fn menu_that_stays_open_gets_one_press_for_each_reading_time() {
+    let (mut game, mut bot) = (create_game(0), create_bot(Skill::NOVICE));
+    game.screen = Screen::Dead;
+    let is_pressed = |&age: &i32| {
+        game.screen_age = age;
+        bot.next_input(&game).button == Button::Confirm
+    };
+    let press_ages: Vec<_> = (0..10 * SECOND).filter(is_pressed).collect();
+    assert_eq!(press_ages, [4 * SECOND, 8 * SECOND], "the screen age at each press");
+}
+
+#[test]
+fn uniform_policy_takes_each_row_equally_often() {
+    let mut game = create_game(1);
+    game.progress.run.experience = game.progress.run.get_required_experience();
+    game.update(Input::default());
+    assert_eq!(game.screen, Screen::Cards, "the screen after a level-up");
+    let (mut random, mut row_counts) = (Random(1), [0; 3]);
+    for _ in 0..3000 {
+        let score_card = |card| CardPolicy::Uniform.score_card(card, &game.progress);
+        row_counts[menu::choose_card(&game, &mut random, score_card) as usize] += 1;
+    }
+    assert!(
+        row_counts.iter().all(|count| (900..1100).contains(count)),
+        "expected about 1000 choices of each row, got {row_counts:?}"
+    );
+}
+
+#[test]
+fn buyer_spends_its_gold_on_the_cheapest_upgrades_and_starts_a_run() {
+    let mut game = create_game(0);
+    let progress = &mut game.progress;
+    let upgrades: Vec<_> = Kind::iter_all().filter(|kind| kind.is_upgradable()).collect();
+    let total_price: i32 = upgrades.iter().map(|&kind| progress.get_upgrade_price(kind)).sum();
+    progress.save.banked_gold = total_price + 1;
+    let mut bot = Bot { buys_upgrades: true, ..create_bot(Skill::NOVICE) };
+    for _ in 0..60 * SECOND {
+        if game.progress.run.depth == 0 {
+            game.update(bot.next_input(&game));
+        }
+    }
+    let save = &game.progress.save;
+    let levels: Vec<_> = upgrades.iter().map(|&kind| save.upgrades.get(kind)).collect();
+    assert_eq!(
+        (levels, save.banked_gold, game.progress.run.depth),
+        (std::vec![1; upgrades.len()], 1, 1),
+        "the level of each upgrade, the banked gold and the depth"
+    );
+}
