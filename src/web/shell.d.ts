@@ -7,7 +7,7 @@ declare const GAME_WASM: Uint8Array<ArrayBuffer>;
 declare const picture: {
   getContext(contextId: "2d"): CanvasRenderingContext2D;
 } & HTMLCanvasElement;
-declare const mask: HTMLCanvasElement;
+declare const mask: { style: { scale: number } };
 
 /** The exports of `mod.rs`. Addresses are numbers, and 0 is null. */
 type Exports = {

@@ -43,13 +43,19 @@ const KEYS = [
   "NumpadEnter",
 ];
 
+// The CRT mask is scanlines over an aperture grille, as in `crt.glsl`, with one tile per pixel. It
+// is under the picture, so a browser that ignores the blend still shows the game. With fixed
+// positions, WebKit would rasterize the mask before scaling it. The outline covers its edge, which
+// Firefox may round differently from the picture's.
 document.write(
   "<title>Thirteen Below</title>" +
     "<meta name=viewport content=width=device-width><link rel=icon href=data:,>" +
-    "<style>*{position:fixed;inset:0;margin:auto;background:#000;" +
-    "image-rendering:pixelated;touch-action:none;-webkit-user-select:none}</style>" +
-    "<canvas width=160 height=160 id=picture></canvas>" +
-    "<canvas width=160 height=160 id=mask>",
+    "<style>*{position:absolute;inset:0;margin:auto;outline:solid;background:#000;" +
+    "image-rendering:pixelated;touch-action:none;-webkit-user-select:none}" +
+    "#mask{background:linear-gradient(#7778,#ccc8,#7778,#0008,#7778)0 0/1px 1px," +
+    "linear-gradient(90deg,#f44,#4f4,#44f,#f44)0 0/1px 1px}</style>" +
+    "<canvas width=160 height=160 id=mask></canvas>" +
+    "<canvas width=160 height=160 id=picture>",
 );
 
 WebAssembly.instantiate(GAME_WASM).then((wasm) => {
@@ -130,23 +136,15 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
     if (address) {
       // The scale is a whole number of device pixels, or the browser would resample. Only a window
       // that is smaller than the picture gets a fraction.
-      if (
-        scale !=
-        (scale =
-          (((Math.min(innerWidth, innerHeight) * devicePixelRatio) / SIZE) | 0 ||
-            (Math.min(innerWidth, innerHeight) * devicePixelRatio) / SIZE) / devicePixelRatio)
-      ) {
-        picture.style = `width:${scale * SIZE}px`;
-        // The CRT mask: scanlines over an aperture grille, as in `crt.glsl`. Each has one period
-        // per pixel, so it cannot beat against the pixels. Firefox would stretch a background
-        // whose size is not a whole number of CSS pixels.
-        mask.style =
-          `width:${scale * SIZE}px;mix-blend-mode:overlay;background:` +
-          `repeating-linear-gradient(#7778,#ccc8,#7778,#0008,#7778 ${scale}px)0 0/7778px 7778px,` +
-          `repeating-linear-gradient(90deg,#f44,#4f4,#44f,#f44 ${scale}px)0 0/7778px 7778px`;
-      }
-      // At one device pixel per pixel, the mask would only tint the picture.
-      mask.hidden = save[CRT_DISABLED_INDEX] > 0 || scale < 2 / devicePixelRatio;
+      scale =
+        (((Math.min(innerWidth, innerHeight) * devicePixelRatio) / SIZE) | 0 ||
+          (Math.min(innerWidth, innerHeight) * devicePixelRatio) / SIZE) / devicePixelRatio;
+      // The mask is scaled, because Firefox would crop a tile whose size is not a whole number of
+      // CSS pixels. At one device pixel per pixel, it would only tint the picture.
+      mask.style.scale = save[CRT_DISABLED_INDEX] || scale < 2 / devicePixelRatio ? 0 : scale;
+      picture.style.mixBlendMode =
+        save[CRT_DISABLED_INDEX] || scale < 2 / devicePixelRatio ? "" : "hard-light";
+      picture.style.width = scale * SIZE + "px";
       picture
         .getContext("2d")
         .putImageData(

@@ -111,7 +111,7 @@ describeEachBrowser("input", (openGame, browserName) => {
     }
     const view = await tab.evaluate(() => {
       const menu = new MouseEvent("contextmenu", { bubbles: true, cancelable: true });
-      const { userSelect } = getComputedStyle(document.querySelector("canvas"));
+      const { userSelect } = getComputedStyle(document.querySelector("canvas + canvas"));
       const opensMenu = document.body.dispatchEvent(menu);
       return [scrollX, scrollY, visualViewport.scale, innerWidth, userSelect, opensMenu];
     });

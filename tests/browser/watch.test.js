@@ -40,7 +40,7 @@ it("play --watch reloads on a save, and plays on under the error of a failed bui
   // An evaluation fails if the page reloads during it.
   const evaluate = (expression) => page.evaluate(expression).catch(() => undefined);
   const getError = () => evaluate(`document.getElementById("build-error")?.textContent ?? ""`);
-  const getPicture = () => evaluate(`document.querySelector("canvas")?.toDataURL()`);
+  const getPicture = () => evaluate(`document.querySelector("canvas + canvas")?.toDataURL()`);
   const waitForAnimation = async () => {
     const picture = await waitUntil("the page has a picture", getPicture);
     await waitUntil(
