@@ -218,8 +218,10 @@ impl Summary {
         let stuck_runs = runs
             .iter()
             .filter(|run| matches!(run.outcome, Outcome::Unfinished | Outcome::WentHome));
-        let depths = runs[0].floors[0].depth
-            ..=runs.iter().copied().map(RunResult::get_depth).fold(LAST_FLOOR, i32::max);
+        // A run of a career may start at a deeper stair than the others.
+        let first_depth = if cohort == Cohort::Endless { LAST_FLOOR + 1 } else { 1 };
+        let depths =
+            first_depth..=runs.iter().copied().map(RunResult::get_depth).fold(LAST_FLOOR, i32::max);
         Self {
             metrics: Metrics(metrics.into()),
             stuck_seeds: stuck_runs.map(|run| run.seed).collect(),
@@ -369,6 +371,12 @@ mod tests {
         let metrics = [Metric::Boss1ByRun3, Metric::Floor7ByRun10, Metric::MeanDepth];
         let actual = metrics.map(|metric| summary.metrics.get(metric).value);
         assert_eq!(actual, [0.75, 0.5, 3.75].map(Some), "the values of {metrics:?}");
+    }
+
+    #[test]
+    fn floors_start_at_1_when_the_first_run_starts_deeper() {
+        let summary = Summary::new(Cohort::Career, &[create_run(0, 4), create_run(1, 1)]);
+        assert_eq!(summary.floors[0].depth, 1, "the depth of the first floor in the summary");
     }
 
     #[test]
