@@ -10,7 +10,7 @@ use crate::workspace::Workspace;
 use anyhow::{Result, ensure};
 use compile::{CompiledGame, compile_game, create_symbol_parser};
 use optimize::optimize_module;
-use pack13k::attribution::{AttributedModule, Attribution};
+use pack13k::attribution::{AttributedModule, Attribution, ItemKind};
 use pack13k::layout::memory::{MemoryLayout, merge_data_segments};
 use pack13k::layout::{Code, Layout};
 use pack13k::report::Subject;
@@ -120,8 +120,12 @@ impl Program {
     }
 }
 
+pub fn get_sprite_kind() -> ItemKind {
+    ItemKind::Asset("sprite".into())
+}
+
 pub fn create_module_input(module: &AttributedModule, attribution: &Attribution) -> Input {
-    let pixels = attribution.find_pixels(module);
+    let pixels = attribution.find_range(module, &get_sprite_kind());
     Input { module: module.bytes.clone(), pixels, ..Input::default() }
 }
 

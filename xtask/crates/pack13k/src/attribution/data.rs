@@ -15,7 +15,7 @@ pub struct AssetTable {
     /// The part of the report that it belongs to.
     pub part: String,
     pub bytes: Vec<u8>,
-    /// The kind of `items`. Sprites are packed with the pixel model.
+    /// The kind of `items`.
     #[serde(rename = "sort")]
     pub item_kind: Option<ItemKind>,
     #[serde(default)]
@@ -79,7 +79,7 @@ impl Attribution {
             if let Some(asset) = asset {
                 for item in &asset.items {
                     let symbol = Symbol::new(&format!("({part})"), &item.name);
-                    let kind = asset.item_kind.unwrap_or(ItemKind::Other);
+                    let kind = asset.item_kind.clone().unwrap_or(ItemKind::Other);
                     pieces.push((item.offset, self.intern(Origin::new(part, kind, symbol))));
                 }
             } else {

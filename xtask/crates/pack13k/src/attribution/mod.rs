@@ -1,4 +1,4 @@
-//! Attributes each byte of a module to a function, a table, a sprite or a song.
+//! Attributes each byte of a module to a function, a table or an asset.
 
 mod code;
 mod data;
@@ -21,14 +21,15 @@ pub const TEXT_PART: &str = "text";
 const HEADERS: usize = 0;
 const UNNAMED_DATA: usize = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ItemKind {
     Function,
     Table,
-    Sprite,
-    Song,
     Other,
+    /// A kind that an [`AssetTable`] names.
+    #[serde(untagged)]
+    Asset(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -181,11 +182,11 @@ impl Attribution {
         Ok(AttributedModule { bytes, origins })
     }
 
-    /// Returns the range of `module` that holds sprites. Empty if it has none.
-    pub fn find_pixels(&self, module: &AttributedModule) -> Range<usize> {
-        let is_sprite = |&origin: &usize| self[origin].kind == ItemKind::Sprite;
-        let end = module.origins.iter().rposition(is_sprite).map_or(0, |last| last + 1);
-        module.origins.iter().position(is_sprite).unwrap_or(0)..end
+    /// Returns the range of `module` that holds the items of `kind`. Empty if it has none.
+    pub fn find_range(&self, module: &AttributedModule, kind: &ItemKind) -> Range<usize> {
+        let has_kind = |&origin: &usize| self[origin].kind == *kind;
+        let end = module.origins.iter().rposition(has_kind).map_or(0, |last| last + 1);
+        module.origins.iter().position(has_kind).unwrap_or(0)..end
     }
 
     /// Returns the calls to panic or formatting code of which `module` keeps the call or the callee.

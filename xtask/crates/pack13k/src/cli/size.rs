@@ -27,7 +27,7 @@ pub struct ReportOptions {
     /// The most bytes that the zip may have, such as 13k or 13312
     #[arg(long, value_name = "BYTES", default_value = "13k", value_parser = parse_byte_count)]
     pub limit: usize,
-    /// Also list the N largest functions, tables, sprites and songs
+    /// Also list the N largest functions, tables and assets
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
     /// Show what keeps the function or table NAME in the wasm

@@ -45,7 +45,7 @@ pub struct Summary {
     pub modules: Vec<Row>,
 }
 
-/// A function, a table, a sprite or a song.
+/// A function, a table or an asset.
 #[derive(Serialize)]
 pub struct Item {
     pub name: String,
@@ -148,9 +148,9 @@ fn collect_items(Subject { attribution, module, script, costs, .. }: &Subject) -
     let mut items = BTreeMap::new();
     for ((origin, fingerprint), (packed, raw)) in origins.zip(totals) {
         for symbol in [&origin.symbol].into_iter().chain(&origin.callers) {
-            let item = items.entry((&origin.part, origin.kind, symbol)).or_insert_with(|| Item {
+            let item = items.entry((&origin.part, &origin.kind, symbol)).or_insert_with(|| Item {
                 name: symbol.to_string(),
-                kind: origin.kind,
+                kind: origin.kind.clone(),
                 part: origin.part.clone(),
                 module: symbol.module.clone(),
                 packed: 0.0,

@@ -2,7 +2,7 @@
 
 use super::{Changes, Report, Row, Summary};
 use crate::attribution::{CODE_PART, ItemKind, TEXT_PART};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Result, Write};
 
 /// More would not fit one screen. `--top` and `--json` list them all.
@@ -81,16 +81,19 @@ fn write_table(
 }
 
 fn write_largest_items(output: &mut impl Write, report: &Report, count: usize) -> Result<()> {
-    for (kind, heading) in [
-        (ItemKind::Function, "inlined  function (and its cost with all that was inlined into it)"),
-        (ItemKind::Table, "         table"),
-        (ItemKind::Sprite, "         sprite"),
-        (ItemKind::Song, "         song"),
-    ] {
-        let items = report.items.iter().filter(|item| item.kind == kind);
+    let kinds: BTreeSet<_> = report.items.iter().map(|item| &item.kind).collect();
+    for kind in kinds {
+        let heading = match kind {
+            ItemKind::Function => "function (and its cost with all that was inlined into it)",
+            ItemKind::Table => "table",
+            ItemKind::Asset(name) => name,
+            ItemKind::Other => continue,
+        };
+        let items = report.items.iter().filter(|item| item.kind == *kind);
         for (index, item) in items.take(count).enumerate() {
             if index == 0 {
-                writeln!(output, "\n  packed      raw {heading}")?;
+                let column = if *kind == ItemKind::Function { "inlined" } else { "" };
+                writeln!(output, "\n  packed      raw {column:7}  {heading}")?;
             }
             let inlined =
                 (item.with_inlined > item.packed).then(|| format!("{:.0}", item.with_inlined));
