@@ -34,7 +34,7 @@ impl Console {
             self.idle_ticks += 1;
             if self.game.screen != Screen::Pause
                 || input.button != Button::None
-                || input.steer + input.partner != Point::ZERO
+                || input.steer + input.partner_steer != Point::ZERO
             {
                 self.reset_idle_timer();
             }

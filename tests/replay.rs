@@ -79,10 +79,10 @@ fn record_random_inputs(seed: u64, tick_count: usize) -> Recording {
                 [(); 2].map(|()| Point::new(sample_coordinate(), sample_coordinate()));
             input = Input {
                 steer,
-                partner: partner * random.i32(0..2),
+                partner_steer: partner * random.i32(0..2),
                 button,
                 tap_y,
-                dash_mask: random.i32(0..4),
+                action_mask: random.i32(0..4),
                 latency_ticks: random.i32(0..16),
             };
         }

@@ -2,9 +2,9 @@
 //! natively and in wasm.
 
 use super::bot::Bot;
-use crate::input::{FULL_TILT, Input};
+use crate::input::{Input, MAX_DEFLECTION};
 use crate::point::{PIXEL, Point};
-use crate::sim::{Game, Kind, MAP_SIZE, MAX_LEVEL, Random, Role, SECOND, TILE};
+use crate::sim::{Game, Kind, MAP_SIZE, MAX_LEVEL, Random, Role, TICKS_PER_SECOND, TILE};
 
 const PACKED_RADIUS: i32 = 64 * PIXEL;
 const BENCHMARK_BAND: [Kind; 4] = [Kind::Lute, Kind::Drum, Kind::Bell, Kind::Horn];
@@ -72,32 +72,36 @@ pub fn spawn_crowd(
     game.floor.entities.remove_dead();
 }
 
-/// Starts the floor at `depth` (0 is camp) with the given item `ranks` and full health,
+/// Starts the floor at `depth` (0 is camp) with the given item `effective_levels` and full health,
 /// as if the player had already moved.
-pub fn enter_floor(game: &mut Game, depth: i32, ranks: impl IntoIterator<Item = (Kind, i32)>) {
+pub fn enter_floor(
+    game: &mut Game,
+    depth: i32,
+    effective_levels: impl IntoIterator<Item = (Kind, i32)>,
+) {
     game.enter_floor(depth);
-    // A floor waits for the player to move while its tick count is 1.
-    game.floor.tick_count = 2;
-    for (item, rank) in ranks {
-        set_rank(game, item, rank);
+    game.floor.skip_waiting();
+    for (item, effective_level) in effective_levels {
+        set_effective_level(game, item, effective_level);
     }
     game.progress.run.health = game.progress.get_max_health();
 }
 
 /// Sets the total level of an instrument or a charm, upgrades and the relic included.
-pub fn set_rank(game: &mut Game, item: Kind, rank: i32) {
+pub fn set_effective_level(game: &mut Game, item: Kind, effective_level: i32) {
     // A lute level of 0 opens the band menu, so a negative upgrade cancels the lute instead.
-    let level = rank.max((item == Kind::Lute).into());
+    let level = effective_level.max((item == Kind::Lute).into());
     game.progress.run.levels.set(item, level);
-    game.progress
-        .save
-        .upgrades
-        .set(item, game.progress.save.upgrades.get(item) + rank - game.progress.get_rank(item));
+    game.progress.save.upgrades.set(
+        item,
+        game.progress.save.upgrades.get(item) + effective_level
+            - game.progress.get_effective_level(item),
+    );
 }
 
 /// The input for every tick of [`set_up_crowd`]'s scene.
 pub fn get_crowd_input() -> Input {
-    Input { steer: Point::new(FULL_TILT, FULL_TILT / 2), ..Input::default() }
+    Input { steer: Point::new(MAX_DEFLECTION, MAX_DEFLECTION / 2), ..Input::default() }
 }
 
 /// Benchmark scene: exactly `count` awake monsters and a band at its maximum level. Neither the
@@ -122,7 +126,7 @@ pub fn set_up_crowd(game: &mut Game, seed: u32, count: usize, shape: CrowdShape)
 pub fn set_up_fight(game: &mut Game, seed: u32) {
     reset_with_band(game, seed, 5, 3);
     let mut bot = Bot::default();
-    for _ in 0..60 * SECOND {
+    for _ in 0..60 * TICKS_PER_SECOND {
         game.update(bot.next_input(game));
         if count_awake_monsters(game) >= FIGHT_MONSTER_COUNT {
             break;

@@ -2,7 +2,7 @@
 
 use super::{Pointer, PointerEvent};
 use crate::point::Point;
-use crate::sim::{Button, FULL_TILT, Game, Input};
+use crate::sim::{Button, Game, Input, MAX_DEFLECTION};
 use bytemuck::Zeroable;
 
 /// Each physical button as one bit of a word. Every "up" is followed by down, left and right.
@@ -38,14 +38,14 @@ pub mod button {
 }
 
 /// A stick or a drag shorter than this is at rest.
-pub const DEAD_ZONE: i32 = FULL_TILT / 4;
+pub const DEAD_ZONE: i32 = MAX_DEFLECTION / 4;
 
 #[derive(Clone, Copy, Zeroable)]
 pub struct Controls {
     held_buttons: i32,
     /// Buttons held at any time since the last tick, so that no press is too short to register.
     latched_buttons: i32,
-    /// The gamepad's stick, with length [`FULL_TILT`] at full deflection.
+    /// The gamepad's stick, with length [`MAX_DEFLECTION`] at full deflection.
     pub stick: Point,
     pub pointer: Pointer,
     /// What has accumulated for the next tick. The shell sets its `latency_ticks`, which persists.
@@ -58,7 +58,11 @@ impl Controls {
         let (newly_pressed, input) = (pressed & !self.held_buttons, &mut self.pending_input);
         if newly_pressed & button::CONFIRM != 0 {
             input.button = Button::Confirm;
-            input.dash_mask |= if newly_pressed & button::PARTNER_DASH == 0 { 1 } else { 2 };
+            input.action_mask |= if newly_pressed & button::PARTNER_DASH == 0 {
+                Input::HERO_DASH_BIT
+            } else {
+                Input::PARTNER_DASH_BIT
+            };
         }
         if newly_pressed & button::PAUSE != 0 {
             input.button = Button::Pause;
@@ -85,11 +89,11 @@ impl Controls {
         self.pending_input = Input { latency_ticks: input.latency_ticks, ..Input::zeroed() };
         let pointer_steering = self.pointer.take_steering(game);
         input.steer += self.get_steering(button::W, pointer_steering);
-        input.partner += self.get_steering(button::ARROW_UP | button::PAD_UP, self.stick);
+        input.partner_steer += self.get_steering(button::ARROW_UP | button::PAD_UP, self.stick);
         if game.progress.save.duet_enabled == 0 {
             // The simulation clamps the sum if both devices point the same way.
-            input.steer += core::mem::take(&mut input.partner);
-            input.dash_mask = (input.dash_mask != 0).into();
+            input.steer += core::mem::take(&mut input.partner_steer);
+            input.action_mask = i32::from(input.action_mask != 0) * Input::HERO_DASH_BIT;
         }
         self.latched_buttons = self.held_buttons;
         input
@@ -100,7 +104,7 @@ impl Controls {
         let get_axis = |shift: i32| i32::from(self.latched_buttons & up_mask << shift != 0);
         let direction = Point::new(get_axis(3) - get_axis(2), get_axis(1) - get_axis(0));
         if direction != Point::ZERO {
-            direction * FULL_TILT
+            direction * MAX_DEFLECTION
         } else if stick.get_length() < DEAD_ZONE {
             Point::ZERO
         } else {

@@ -4,9 +4,10 @@ mod clock;
 mod controls;
 mod pointer;
 
-pub use crate::sim::{Button, FULL_TILT, Input};
+pub use crate::sim::{Button, Input, MAX_DEFLECTION};
 pub use clock::{Clock, MAX_TICKS_PER_FRAME, TICKS_PER_SECOND};
 pub use controls::{Controls, DEAD_ZONE, button};
 pub use pointer::{
-    CARRY_TICKS, GESTURE_TICKS, POINTER_PIXEL, Pointer, PointerEvent, PointerPhase, SCROLL_STEP,
+    GESTURE_TICKS, POINTER_PIXEL, Pointer, PointerEvent, PointerPhase, RELEASE_GRACE_TICKS,
+    SCROLL_STEP,
 };

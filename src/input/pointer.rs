@@ -3,17 +3,17 @@
 use super::DEAD_ZONE;
 use crate::point::Point;
 use crate::render::SIZE;
-use crate::sim::{Button, FULL_TILT, Game, Input, Screen, TAP_OUTSIDE};
+use crate::sim::{Button, Game, Input, MAX_DEFLECTION, Screen, TAP_OUTSIDE};
 use bytemuck::Zeroable;
 
 /// Pointer units per pixel of the picture: a drag reaches full deflection in 16 pixels.
 pub const POINTER_PIXEL: i32 = 4;
 /// The drag in pointer units, or the wheel delta in pixels, that moves a menu's cursor by one row.
-pub const SCROLL_STEP: i32 = FULL_TILT;
+pub const SCROLL_STEP: i32 = MAX_DEFLECTION;
 /// During play, a shorter press is a tap, and a press after a shorter release is a dash.
 pub const GESTURE_TICKS: i32 = 18;
 /// Steering continues for this long after a release, so that a dash does not interrupt it.
-pub const CARRY_TICKS: i32 = 10;
+pub const RELEASE_GRACE_TICKS: i32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(i32)]
@@ -52,7 +52,7 @@ pub struct Pointer {
     /// Ticks since the last press or release.
     age: i32,
     position: Point,
-    /// The deflection of the virtual stick, at most [`FULL_TILT`] long.
+    /// The deflection of the virtual stick, at most [`MAX_DEFLECTION`] long.
     deflection: Point,
     /// Scrolling that has not moved the cursor yet. Positive is down the list.
     pending_scroll: i32,
@@ -72,7 +72,7 @@ impl Pointer {
                 PointerPhase::Down => DragState::Pressed,
             };
             if is_released && self.age < GESTURE_TICKS && phase == PointerPhase::Down {
-                input.dash_mask |= 1;
+                input.action_mask |= Input::HERO_DASH_BIT;
                 self.state = DragState::Dragging;
             } else {
                 self.deflection = Point::ZERO;
@@ -104,7 +104,8 @@ impl Pointer {
         self.scroll(if game.screen == Screen::Codex { -movement.y() } else { movement.y() });
         // Excess movement is discarded, so that reversing direction needs only a short drag.
         let deflection = self.deflection + movement;
-        self.deflection = deflection.scale_by(FULL_TILT, deflection.get_length().max(FULL_TILT));
+        self.deflection =
+            deflection.scale_by(MAX_DEFLECTION, deflection.get_length().max(MAX_DEFLECTION));
         if !self.is_at_rest() {
             self.state = DragState::Dragging;
         }
@@ -132,7 +133,7 @@ impl Pointer {
     /// Advances by one tick, and returns the pointer's steering for it.
     pub(super) fn take_steering(&mut self, game: &Game) -> Point {
         self.age += 1;
-        let is_list = game.screen >= Screen::Cards;
+        let is_list = game.screen.has_rows();
         // Only every other tick scrolls, or the menu would apply its auto-repeat interval.
         if is_list && (self.pending_scroll.abs() < SCROLL_STEP || game.screen_age & 1 == 0) {
             return Point::ZERO;
@@ -140,7 +141,7 @@ impl Pointer {
         let scroll = core::mem::take(&mut self.pending_scroll);
         if is_list {
             Point::new(0, scroll)
-        } else if self.state == DragState::Released && self.age > CARRY_TICKS {
+        } else if self.state == DragState::Released && self.age > RELEASE_GRACE_TICKS {
             Point::ZERO
         } else if self.is_mouse && game.screen == Screen::Play {
             // The hero is at the picture's center, and walks toward the mouse.

@@ -11,9 +11,9 @@ use thirteen_below::devtools::bot::Bot;
 use thirteen_below::devtools::replay::InitialState;
 use thirteen_below::glyphs::Color;
 use thirteen_below::input::{Button, Input};
-use thirteen_below::sim::{Game, SECOND, Save, Screen};
+use thirteen_below::sim::{Game, Save, Screen, TICKS_PER_SECOND};
 
-const RELOAD_NOTICE_TICKS: i32 = 4 * SECOND;
+const RELOAD_NOTICE_TICKS: i32 = 4 * TICKS_PER_SECOND;
 
 #[derive(Default)]
 pub struct Player {

@@ -11,11 +11,11 @@ use thirteen_below::glyphs::Color;
 use thirteen_below::input::Input;
 use thirteen_below::point::Point;
 use thirteen_below::render::SIZE;
-use thirteen_below::sim::{Game, SECOND};
+use thirteen_below::sim::{Game, TICKS_PER_SECOND};
 
 const MAX_SPEED: usize = 64;
 const MAX_SLOW_MOTION_PERIOD: u32 = 8;
-const SEEK_TICKS: usize = 5 * SECOND as usize;
+const SEEK_TICKS: usize = 5 * TICKS_PER_SECOND as usize;
 
 pub struct Viewer {
     playback: Playback,

@@ -93,8 +93,9 @@ impl Canvas {
             }
             RenderStyle::Sprite if role == Role::Monster => {
                 self.draw_monster(entity, position, time);
-                let stolen = game.floor.rhythm.stolen_instrument;
-                if kind.is_in(Group::Boss) && stolen != Kind::Lute {
+                if kind.is_in(Group::Boss)
+                    && let Some(stolen) = game.floor.rhythm.get_stolen_instrument()
+                {
                     self.context.reset_style(layer::HERO);
                     self.draw_sprite(stolen.get_sprite(), position + Point::new(0, 12));
                 }

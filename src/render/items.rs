@@ -23,7 +23,7 @@ impl Canvas {
         mut position: Point,
     ) {
         for kind in kind_indices.map(Kind::from_index) {
-            let level = game.progress.get_rank(kind);
+            let level = game.progress.get_effective_level(kind);
             if level > 0 {
                 // An instrument's icon bounces on each of its notes.
                 self.context.squash =
@@ -62,8 +62,11 @@ impl Canvas {
     ) {
         for step in 0..16 {
             let is_current = step == game.floor.rhythm.step & 15;
-            let is_owned =
-                has_note(instrument.get_part(), game.progress.get_rank(instrument), step);
+            let is_owned = has_note(
+                instrument.get_part(),
+                game.progress.get_effective_level(instrument),
+                step,
+            );
             let color = match (has_note(instrument.get_part(), level, step), is_current) {
                 (true, false) if is_owned => instrument.get_color(),
                 (true, _) => Color::WHITE,

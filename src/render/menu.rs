@@ -45,7 +45,7 @@ impl Canvas {
             }
         }
         let value_position = corner + Point::new(ROW_WIDTH - 32, 3);
-        let next_level = progress.get_rank(kind) + 1;
+        let next_level = progress.get_effective_level(kind) + 1;
         if game.screen == Screen::Cards && progress.chest_rarity == 0 && kind.has_save_slot() {
             self.draw_level(corner + Point::new(10, 9), next_level);
         }

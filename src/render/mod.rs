@@ -139,7 +139,7 @@ impl Canvas {
 
 /// Whether the title shows the instruments and monsters on open ground, in place of the floor.
 fn is_parade(game: &Game) -> bool {
-    game.screen == Screen::Title && game.floor.tick_count == 0
+    game.screen == Screen::Title && !game.floor.has_ticked()
 }
 
 /// Whether a wall is rendered at this world `position`.

@@ -1,10 +1,10 @@
-//! The offers of a level-up, a chest and a late start, and the effect of selecting one.
+//! The offers of a level-up and a chest, and the effect of selecting one.
 
 use super::content::Trait;
 use super::events::emit_event;
 use super::systems::pickups::collect_item;
 use super::{
-    FloorState, Game, Group, Kind, MAX_BAND_SIZE, MAX_LEVEL, Progress, Relic, transitions,
+    FLOORS_PER_BIOME, FloorState, Game, Group, Kind, MAX_BAND_SIZE, MAX_LEVEL, Progress, Relic,
 };
 
 const CARD_COUNT: i32 = 3;
@@ -15,7 +15,7 @@ impl Game {
     /// The number of instruments that the hero can carry: two, and one more per boss defeated.
     pub fn get_band_capacity(&self) -> i32 {
         let cleared_depth = self.progress.run.depth - self.floor.remaining_objectives.min(1);
-        (2 + cleared_depth / 3).min(MAX_BAND_SIZE)
+        (2 + cleared_depth / FLOORS_PER_BIOME).min(MAX_BAND_SIZE)
     }
 }
 
@@ -47,7 +47,7 @@ pub fn deal_cards(game: &mut Game) {
         let is_eligible = if is_chest {
             kind.has_trait(Trait::IsRelic)
         } else if kind.is_in(Group::Evolution) {
-            level == MAX_LEVEL && progress.get_rank(kind.get_required_charm()) > 0
+            level == MAX_LEVEL && progress.get_effective_level(kind.get_required_charm()) > 0
         } else {
             level < MAX_LEVEL
                 && (level > 0
@@ -76,20 +76,4 @@ pub fn take_card(floor: &mut FloorState, progress: &mut Progress, card: Kind) {
     }
     progress.chest_rarity = 0;
     progress.save.discovered.set(card, 1);
-}
-
-/// Grants the instruments of `band` and roughly the levels of a run that started on floor 1.
-pub fn take_band(game: &mut Game, band: Kind) {
-    let band_size = game.get_band_capacity();
-    let Game { floor, progress, .. } = game;
-    for _ in 0..progress.run.get_biome_index() + 1 {
-        for member_index in 0..band_size {
-            collect_item(floor, progress, band.get_band_member(member_index));
-        }
-        collect_item(floor, progress, Kind::Power);
-        collect_item(floor, progress, Kind::Heart);
-        progress.run.level += band_size + 2;
-    }
-    // Re-entering saves the band, so that reloading cannot restore lost health.
-    transitions::enter_floor(game, game.progress.run.depth);
 }

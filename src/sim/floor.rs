@@ -2,14 +2,14 @@
 
 use super::content::Trait;
 use super::quadtree::Quadtree;
-use super::{EntityPool, Kind, Random, Rhythm, SECOND, STREAK_STEP_TICKS, TileMap};
+use super::{EntityPool, Kind, Random, Rhythm, STREAK_STEP_TICKS, TICKS_PER_SECOND, TileMap};
 use crate::audio::{Effect, Tracker};
 use crate::point::{PIXEL, Point, TURN};
 use bytemuck::Zeroable;
 
 /// Fuel burned per tick before the depth and the Lantern charm apply.
 pub(super) const BASE_BURN_RATE: i32 = 100;
-pub const MAX_FUEL: i32 = 45 * SECOND * BASE_BURN_RATE;
+pub const MAX_FUEL: i32 = 45 * TICKS_PER_SECOND * BASE_BURN_RATE;
 /// The lantern's radius in pixels when it is empty, and what full fuel adds to it.
 const MIN_LIGHT_RADIUS: i32 = 32;
 const FUEL_LIGHT_RADIUS: i32 = 36;
@@ -17,7 +17,9 @@ const FUEL_LIGHT_RADIUS: i32 = 36;
 const STREAK_LIGHT_RADIUS: i32 = 4;
 /// Beyond the corner of the screen, with a margin for a pack to spread.
 const OFF_SCREEN_DISTANCE: i32 = 130 * PIXEL;
-const NOTIFICATION_TICKS: i32 = 4 * SECOND;
+const NOTIFICATION_TICKS: i32 = 4 * TICKS_PER_SECOND;
+/// A floor runs one tick, which reveals it, and then waits for the player to move.
+const WAITING_TICK_COUNT: i32 = 1;
 const SHAKE_TICKS: i32 = 12;
 
 #[derive(Clone, Copy, Hash, Zeroable)]
@@ -69,7 +71,7 @@ pub struct FloorState {
     pub fuel_burned: i32,
     /// Unlit braziers or living bosses. The exits open at zero.
     pub remaining_objectives: i32,
-    /// This floor's omen, or a kind of another group for none.
+    /// This floor's omen, if it is in [`Group::Omen`](super::Group::Omen).
     pub omen: Kind,
     /// The stage of the boss from 1 to 3, or 0 without a living boss.
     pub boss_stage: i32,
@@ -105,6 +107,19 @@ pub struct FloorState {
 }
 
 impl FloorState {
+    /// False during generation, and until the floor's first tick.
+    pub fn has_ticked(&self) -> bool {
+        self.tick_count > 0
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.tick_count == WAITING_TICK_COUNT
+    }
+
+    pub fn skip_waiting(&mut self) {
+        self.tick_count = WAITING_TICK_COUNT + 1;
+    }
+
     /// Advances the timers, removes dead entities and indexes the rest.
     pub(super) fn begin_tick(&mut self) {
         self.tick_count += 1;

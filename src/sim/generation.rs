@@ -1,7 +1,7 @@
 //! Level generation: carves a floor and populates it, from the floor's random generator alone.
 
 use super::systems::spawn::{spawn_at, spawn_pack};
-use super::{BIOMES, Biome, FloorState, Group, Kind, MAP_SIZE, Progress, TILE};
+use super::{BIOMES, Biome, FLOORS_PER_BIOME, FloorState, Group, Kind, MAP_SIZE, Progress, TILE};
 use crate::point::Point;
 
 /// The hero's starting position.
@@ -44,7 +44,7 @@ fn populate_camp(floor: &mut FloorState, progress: &Progress) {
     for biome_index in 0..last_biome_index + 1 {
         let offset = Point::new((2 * biome_index - last_biome_index) * TILE * 3 / 4, 2 * TILE);
         spawn_at(floor, progress, Kind::Stair, CENTER + offset).destination_depth =
-            3 * biome_index + 1;
+            FLOORS_PER_BIOME * biome_index + 1;
     }
 }
 
@@ -64,14 +64,14 @@ fn generate_arena(floor: &mut FloorState, progress: &Progress) -> Point {
 /// Carves rooms along a random walk, so that all are connected. Returns the last room's center.
 fn generate_rooms(floor: &mut FloorState, progress: &Progress) -> Point {
     let depth = progress.run.depth;
-    // Floor 1 shows the tutorial. Elsewhere each omen and no omen are equally likely.
-    floor.omen = match depth {
-        1 => Kind::Brazier,
-        _ => match floor.random.next_below(Group::Omen.get_size() + 1) {
-            0 => Kind::Fire,
-            number => Group::Omen.get_kind(number - 1),
-        },
-    };
+    let mut notification = if depth == 1 { Kind::Brazier } else { Kind::Fire };
+    // Below floor 1, each omen and no omen are equally likely.
+    if depth > 1
+        && let number @ 1.. = floor.random.next_below(Group::Omen.get_size() + 1)
+    {
+        floor.omen = Group::Omen.get_kind(number - 1);
+        notification = floor.omen;
+    }
     floor.pending_packs = progress.run.get_wave_size();
     let (mut position, mut step, mut room_count) = (CENTER, Point::new(TILE, 0), 0);
     while room_count < ROOM_COUNT {
@@ -91,7 +91,7 @@ fn generate_rooms(floor: &mut FloorState, progress: &Progress) -> Point {
             }
         }
     }
-    floor.show_notification(floor.omen, floor.remaining_objectives);
+    floor.show_notification(notification, floor.remaining_objectives);
     position
 }
 

@@ -4,7 +4,7 @@ use crate::point::Point;
 use bytemuck::Zeroable;
 
 /// The length of [`Input::steer`] at full deflection. The simulation clamps longer vectors.
-pub const FULL_TILT: i32 = 64;
+pub const MAX_DEFLECTION: i32 = 64;
 /// The [`Input::tap_y`] of a finger's tap outside the picture.
 pub const TAP_OUTSIDE: i32 = 160;
 
@@ -31,19 +31,19 @@ pub struct Input {
     /// The hero's walking direction. In a menu, its vertical component moves the cursor.
     pub steer: Point,
     /// The same for the second hero of a duet.
-    pub partner: Point,
+    pub partner_steer: Point,
     pub button: Button,
     /// The pixel row of a tap, or [`TAP_OUTSIDE`].
     pub tap_y: i32,
-    /// Bit 0 is set on the tick that the hero's dash button is pressed, and bit 1 for the partner's.
-    pub dash_mask: i32,
+    /// The actions that begin on this tick, such as [`Self::HERO_DASH_BIT`].
+    pub action_mask: i32,
     /// Ticks from the tick that emits a note until the player hears it. It shifts the dash window.
     pub latency_ticks: i32,
 }
 
-#[cfg(feature = "devtools")]
 impl Input {
-    /// This bit of [`Self::dash_mask`] calls [`Game::release_partner`](super::Game::release_partner)
-    /// before the tick. Network play sets it when the guest leaves. The entry ignores it.
+    pub const HERO_DASH_BIT: i32 = 1 << 0;
+    pub const PARTNER_DASH_BIT: i32 = 1 << 1;
+    /// Makes the partner a companion, when a network game's guest leaves. The entry ignores it.
     pub const RELEASE_PARTNER_BIT: i32 = 1 << 2;
 }

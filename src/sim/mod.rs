@@ -13,6 +13,8 @@ mod progress;
 pub mod quadtree;
 mod random;
 mod save;
+mod screen;
+mod selection;
 #[cfg(feature = "devtools")]
 mod snapshot;
 mod systems;
@@ -21,19 +23,24 @@ mod transitions;
 #[cfg(feature = "devtools")]
 mod viewpoint;
 
-pub use content::{BIOMES, Biome, Group, Kind, LAST_FLOOR, Movement, RenderStyle, Role, Targeting};
+pub use content::{
+    BIOMES, Biome, FLOORS_PER_BIOME, Group, Kind, LAST_FLOOR, Movement, RenderStyle, Role,
+    Targeting,
+};
 pub use entity::{DAMAGE_DISPLAY_TICKS, DISSOLVE_TICKS, Entity, EntityPool};
 pub use events::Event;
 pub use floor::{FloorState, Hero, MAX_FUEL, Notification};
-pub use input::{Button, FULL_TILT, Input, TAP_OUTSIDE};
+pub use input::{Button, Input, MAX_DEFLECTION, TAP_OUTSIDE};
 pub use menu::{INPUT_GUARD_TICKS, LIST_BOTTOM, LIST_TOP, Menu, ROW_HEIGHT};
 pub use progress::{MAX_BAND_SIZE, MAX_LEVEL, MAX_UPGRADE_LEVEL, Progress};
 pub use random::{Random, hash_word};
 pub use save::{KindCounts, Relic, Run, Save};
+pub use screen::Screen;
 pub use systems::ai::MAX_NEIGHBORS;
 pub use systems::band::STREAK_DAMAGE_PERCENT;
 pub use systems::dash::{DASH_TICKS, DASH_WINDOW_TICKS, MAX_STREAK, STREAK_STEP_TICKS};
-pub use systems::hero::{DASH_SPEED, HERO_RADIUS, INVULNERABILITY_TICKS};
+pub use systems::health::INVULNERABILITY_TICKS;
+pub use systems::hero::{DASH_SPEED, HERO_RADIUS};
 pub use systems::rhythm::Rhythm;
 pub use tile_map::{MAP_SIZE, TILE, Tile, TileMap};
 
@@ -43,25 +50,9 @@ use bytemuck::Zeroable;
 use core::hash::{Hash, Hasher};
 use systems::{autopilot, hero, lantern, motion, partner, rhythm, spawn, spawner};
 
-/// Ticks per second.
-pub const SECOND: i32 = 60;
+pub const TICKS_PER_SECOND: i32 = 60;
 /// During play, a tap above this pixel row pauses.
 pub const PAUSE_ROWS: i32 = 24;
-
-#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord, Zeroable)]
-#[repr(i32)]
-pub enum Screen {
-    Play = 0,
-    Title,
-    Dead,
-    Won,
-    // The rest are menus. From `Bands` on, they can be closed without a selection.
-    Cards,
-    Bands,
-    Pause,
-    Shop,
-    Codex,
-}
 
 /// The whole simulation state. It starts zeroed, and [`Game::start`] initializes it.
 // Small, frequently used fields come first, where their addresses are short.
@@ -91,7 +82,7 @@ impl Game {
             save.seed = seed as i32;
         }
         transitions::resume_run(self, 0);
-        menu::open_screen(self, Screen::Title);
+        screen::open_screen(self, Screen::Title);
         self.progress.save.update_checksum();
         is_valid
     }
@@ -104,19 +95,19 @@ impl Game {
     /// As [`Self::update`], and calls `end_section` with the name of each system as it finishes.
     pub fn update_with_profiler(&mut self, input: Input, end_section: impl FnMut(&'static str)) {
         #[cfg(feature = "devtools")]
-        if input.dash_mask & Input::RELEASE_PARTNER_BIT != 0 {
+        if input.action_mask & Input::RELEASE_PARTNER_BIT != 0 {
             self.release_partner();
         }
         self.screen_age += 1;
-        menu::update_menu(self, input);
+        selection::update_menu(self, input);
         let stored_save = self.progress.save;
         attract::update_attract_mode(self);
         let is_attract_mode = self.is_attract_mode();
         if self.screen != Screen::Pause {
             self.advance_song(input.latency_ticks);
         }
-        // After its first tick, a floor waits for the player to move.
-        let is_waiting = self.floor.tick_count == 1 && input.steer + input.partner == Point::ZERO;
+        let is_waiting =
+            self.floor.is_waiting() && input.steer + input.partner_steer == Point::ZERO;
         if self.screen == Screen::Play && !is_waiting || is_attract_mode {
             self.run_systems(input, end_section);
         }
@@ -130,13 +121,13 @@ impl Game {
     fn advance_song(&mut self, latency_ticks: i32) {
         let Self { floor, progress, tracker, .. } = self;
         let is_step_start = tracker.advance_tick(
-            progress.get_rank(Kind::Tempo).max(floor.get_min_tempo_level()),
+            progress.get_effective_level(Kind::Tempo).max(floor.get_min_tempo_level()),
             floor.boss_stage,
             floor.get_streak(),
             self.screen == Screen::Cards,
         );
         // No strike spawns on a floor's first tick, where it would freeze while the floor waits.
-        let is_step_start = is_step_start && floor.tick_count > 0;
+        let is_step_start = is_step_start && floor.has_ticked();
         rhythm::update_rhythm(&mut floor.rhythm, tracker, is_step_start, latency_ticks);
         if is_step_start && self.screen != Screen::Dead {
             rhythm::play_notes(floor, tracker, progress, self.menu.get_highlighted_row());
@@ -147,18 +138,25 @@ impl Game {
     fn run_systems(&mut self, input: Input, mut end_section: impl FnMut(&'static str)) {
         let Self { floor, progress, tracker, .. } = self;
         floor.begin_tick();
-        end_section("tree");
+        end_section("quadtree");
         let steer = match self.screen {
             Screen::Play => input.steer,
             _ => autopilot::steer_to_objective(floor),
         };
         // The press that closes a menu is not a dash.
-        let dash_mask = if self.screen_age > 0 { input.dash_mask } else { 0 };
-        let used_fixture = hero::update_hero(floor, progress, steer, dash_mask & 1 != 0, false)
-            .or(partner::update_partner(floor, progress, input.partner, dash_mask & 2 != 0));
-        end_section("band");
+        let is_pressed = |bit| input.action_mask & bit != 0 && self.screen_age > 0;
+        let used_fixture =
+            hero::update_hero(floor, progress, steer, is_pressed(Input::HERO_DASH_BIT), false).or(
+                partner::update_partner(
+                    floor,
+                    progress,
+                    input.partner_steer,
+                    is_pressed(Input::PARTNER_DASH_BIT),
+                ),
+            );
+        end_section("heroes");
         floor.tiles.update_flow_field(floor.hero.position);
-        end_section("flow");
+        end_section("flow_field");
         motion::update_entities(floor, progress);
         end_section("entities");
         lantern::burn_fuel(floor, progress);
@@ -167,7 +165,7 @@ impl Game {
         if self.screen == Screen::Play {
             transitions::apply_transitions(self, used_fixture);
         }
-        end_section("waves");
+        end_section("spawner");
     }
 
     /// Makes the partner a companion at once, instead of after it has stood idle among monsters.
@@ -178,7 +176,7 @@ impl Game {
 
     /// Whether the autopilot is playing behind the title.
     pub fn is_attract_mode(&self) -> bool {
-        self.screen == Screen::Title && self.floor.tick_count > 0
+        self.screen == Screen::Title && self.floor.has_ticked()
     }
 
     /// Generates the floor at `depth`, or camp at 0, and resumes play there.

@@ -33,7 +33,7 @@ impl Kind {
 
 impl Progress {
     /// The effective level of an instrument or a charm: cards, upgrades and the relic together.
-    pub fn get_rank(&self, item: Kind) -> i32 {
+    pub fn get_effective_level(&self, item: Kind) -> i32 {
         let relic = self.run.relic;
         let relic_levels = i32::from(relic.get_kind() == item) * relic.rarity;
         self.run.levels.get(item) + self.save.upgrades.get(item) + relic_levels
@@ -41,7 +41,7 @@ impl Progress {
 
     /// The total bonus from all levels of `charm`.
     pub fn get_bonus(&self, charm: Kind) -> i32 {
-        self.get_rank(charm) * charm.get_bonus_per_level()
+        self.get_effective_level(charm) * charm.get_bonus_per_level()
             - self.save.upgrades.get(charm) * charm.get_upgrade_reduction()
     }
 

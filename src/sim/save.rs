@@ -1,6 +1,7 @@
 //! The persistent state. `docs/saves.md` specifies the format.
 
-use super::{BIOMES, Biome, Group, Kind, LAST_FLOOR, hash_word};
+use super::content::LAST_BIOME_INDEX;
+use super::{BIOMES, Biome, FLOORS_PER_BIOME, Group, Kind, LAST_FLOOR, hash_word};
 use bytemuck::{Pod, Zeroable};
 
 const MAX_DIFFICULTY: i32 = 63;
@@ -45,7 +46,7 @@ pub struct Run {
 impl Run {
     /// The index into [`BIOMES`]. Camp is in the first, and they repeat after [`LAST_FLOOR`].
     pub fn get_biome_index(&self) -> i32 {
-        ((self.depth - 1) % LAST_FLOOR / 3).min(3)
+        ((self.depth - 1) % LAST_FLOOR / FLOORS_PER_BIOME).min(LAST_BIOME_INDEX)
     }
 
     pub fn get_biome(&self) -> &'static Biome {
@@ -53,7 +54,14 @@ impl Run {
     }
 
     pub fn is_boss_floor(&self) -> bool {
-        matches!((self.depth - 1) % LAST_FLOOR + 1, 3 | 6 | 9 | LAST_FLOOR)
+        let biome_index = self.get_biome_index();
+        (self.depth - 1) % LAST_FLOOR + 1
+            == (biome_index + 1) * FLOORS_PER_BIOME + biome_index / LAST_BIOME_INDEX
+    }
+
+    /// Every band has the lute. A run that starts below floor 1 has none until one is chosen.
+    pub fn has_band(&self) -> bool {
+        self.levels.get(Kind::Lute) != 0
     }
 
     /// The depth as a measure of difficulty. It is capped, so that no formula overflows.

@@ -1,7 +1,8 @@
 //! Changes of floor and screen that result from play.
 
 use super::events::emit_event;
-use super::menu::open_screen;
+use super::screen::open_screen;
+use super::systems::pickups::collect_item;
 use super::{Game, Kind, LAST_FLOOR, Random, Run, Screen, generation};
 use crate::audio::{Effect, Song};
 use bytemuck::{Zeroable, write_zeroes};
@@ -36,6 +37,22 @@ pub fn resume_run(game: &mut Game, extra_depth: i32) {
     enter_floor(game, game.progress.run.depth + extra_depth);
 }
 
+/// Grants the instruments of `band` and roughly the levels of a run that started on floor 1.
+pub fn take_band(game: &mut Game, band: Kind) {
+    let band_size = game.get_band_capacity();
+    let Game { floor, progress, .. } = game;
+    for _ in 0..progress.run.get_biome_index() + 1 {
+        for member_index in 0..band_size {
+            collect_item(floor, progress, band.get_band_member(member_index));
+        }
+        collect_item(floor, progress, Kind::Power);
+        collect_item(floor, progress, Kind::Heart);
+        progress.run.level += band_size + 2;
+    }
+    // Re-entering saves the band, so that reloading cannot restore lost health.
+    enter_floor(game, game.progress.run.depth);
+}
+
 /// Ends a tick of play. `used_fixture` is the fixture that a hero activated, if any.
 pub fn apply_transitions(game: &mut Game, used_fixture: Option<Kind>) {
     let run = &mut game.progress.run;
@@ -49,7 +66,7 @@ pub fn apply_transitions(game: &mut Game, used_fixture: Option<Kind>) {
         open_screen(game, Screen::Dead);
     } else if let Some(fixture) = used_fixture {
         use_fixture(game, fixture);
-    } else if run.depth > 0 && run.levels.get(Kind::Lute) == 0 {
+    } else if run.depth > 0 && !run.has_band() {
         open_screen(game, Screen::Bands);
     } else if game.progress.chest_rarity > 0 {
         open_screen(game, Screen::Cards);

@@ -18,7 +18,7 @@ const IDLE_INTERVAL_MS = 100;
 const TICK_MS = 17;
 /** The index of the save's word that disables the CRT mask. See `docs/saves.md`. */
 const CRT_DISABLED_INDEX = 2;
-const FULL_TILT = 64;
+const MAX_DEFLECTION = 64;
 const POINTER_PIXEL = 4;
 /** `input::PointerPhase`. */
 const POINTER_UP = 0;
@@ -119,8 +119,8 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
 
     let address = game.render_frame(
       now,
-      stickX * FULL_TILT,
-      stickY * FULL_TILT,
+      stickX * MAX_DEFLECTION,
+      stickY * MAX_DEFLECTION,
       // The queue holds one buffer and the device another. Old Safari has no `outputLatency`.
       (audio.baseLatency + audio.baseLatency + audio.outputLatency || 0) * TICKS_PER_SECOND +
         QUEUE_LATENCY_TICKS,

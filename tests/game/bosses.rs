@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use thirteen_below::audio::Song;
 use thirteen_below::point::Point;
 use thirteen_below::sim::content::Trait;
-use thirteen_below::sim::{Entity, Group, Kind, LAST_FLOOR, MAX_FUEL, MAX_LEVEL, SECOND, Screen};
+use thirteen_below::sim::{
+    Entity, Group, Kind, LAST_FLOOR, MAX_FUEL, MAX_LEVEL, Screen, TICKS_PER_SECOND,
+};
 
 const STAGES: [i32; 3] = [1, 2, 3];
 const FAR_DISTANCE: i32 = 60;
@@ -115,7 +117,7 @@ fn music_differs_in_each_stage() {
     let music = STAGES.map(|stage| {
         let mut game = create_fight(boss, stage, FAR_DISTANCE);
         let start_count = game.tracker.note_count;
-        game.run_ticks(4 * SECOND);
+        game.run_ticks(4 * TICKS_PER_SECOND);
         Vec::from_iter(
             game.get_notes_since(start_count).iter().map(|note| (note.timbre, note.pitch)),
         )
@@ -130,10 +132,10 @@ fn hero_outruns_every_stage_at_any_depth_and_phase() {
             let mut game = create_fight(boss, stage, FAR_DISTANCE);
             // The deepest floor and the highest phase give a pack its largest speed bonus.
             game.progress.run.depth = LAST_FLOOR;
-            game.set_rank(Kind::Lute, 0);
-            game.set_rank(Kind::Tempo, MAX_LEVEL);
+            game.set_effective_level(Kind::Lute, 0);
+            game.set_effective_level(Kind::Tempo, MAX_LEVEL);
             game.find_first_mut(boss).phase = 255;
-            let (script, tick_count) = (boss.get_stage(stage - 1), 15 * SECOND);
+            let (script, tick_count) = (boss.get_stage(stage - 1), 15 * TICKS_PER_SECOND);
             let mut total_distance = 0;
             for _ in 0..tick_count {
                 let entity = game.find_first_mut(boss);
@@ -192,7 +194,7 @@ fn spider_silences_second_instrument_until_stage_ends() {
     let band = [Kind::Lute, Kind::Bell, Kind::Violin];
     let stealing_stages = find_stages(Kind::Spider, Trait::StealsInstrument);
     let mut game = create_fight(Kind::Spider, 1, FAR_DISTANCE);
-    band.into_iter().for_each(|instrument| game.set_rank(instrument, 1));
+    band.into_iter().for_each(|instrument| game.set_effective_level(instrument, 1));
     for stage in STAGES {
         game.find_first_mut(Kind::Spider).health = DUMMY_HEALTH * (7 - 2 * stage) / 6;
         game.run_ticks(1);
@@ -215,7 +217,7 @@ fn spider_silences_second_instrument_until_stage_ends() {
 fn spider_never_steals_only_instrument() {
     let stage = find_stages(Kind::Spider, Trait::StealsInstrument)[0];
     let mut game = create_fight(Kind::Spider, stage, FAR_DISTANCE);
-    game.set_rank(Kind::Lute, 1);
+    game.set_effective_level(Kind::Lute, 1);
     game.wait_until("a strike of the lute", TWO_BAR_TIMEOUT, |game| game.has_entity(Kind::Lute));
 }
 
@@ -274,7 +276,7 @@ fn dead_boss_takes_its_summons_with_it() {
     game.spawn_entity(Kind::Brood, 60, 50);
     game.kill_monster(Kind::Spider);
     game.confirm_screen();
-    game.run_ticks(SECOND);
+    game.run_ticks(TICKS_PER_SECOND);
     assert_eq!(game.iter_monsters().count(), 0, "living monsters");
 }
 
@@ -289,5 +291,5 @@ fn stair_works_after_second_boss_on_same_floor() {
         game.confirm_screen();
     }
     game.move_hero_to(Kind::Stair);
-    game.wait_until("floor 4", SECOND, |game| game.progress.run.depth == 4);
+    game.wait_until("floor 4", TICKS_PER_SECOND, |game| game.progress.run.depth == 4);
 }

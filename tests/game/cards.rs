@@ -3,7 +3,9 @@
 use crate::harness::*;
 use std::collections::BTreeSet;
 use thirteen_below::audio::has_note;
-use thirteen_below::sim::{Button, Group, Kind, MAX_BAND_SIZE, MAX_LEVEL, SECOND, Screen};
+use thirteen_below::sim::{
+    Button, Group, Kind, MAX_BAND_SIZE, MAX_LEVEL, Screen, TICKS_PER_SECOND,
+};
 
 /// Takes the first card until only gold and health are offered.
 fn take_every_card(game: &mut Harness) {
@@ -47,12 +49,12 @@ fn band_has_two_slots_and_gains_one_from_each_of_first_two_bosses() {
 #[test]
 fn card_for_defeating_boss_offers_instrument_for_new_slot() {
     let mut game = Harness::on_floor(3, 0);
-    game.set_rank(Kind::Lute, MAX_LEVEL);
-    game.set_rank(Kind::Drum, MAX_LEVEL);
+    game.set_effective_level(Kind::Lute, MAX_LEVEL);
+    game.set_effective_level(Kind::Drum, MAX_LEVEL);
     game.kill_monster(game.progress.run.get_biome().boss);
     let first_card = game.menu.get_highlighted_row();
     assert!(
-        first_card.is_in(Group::Instrument) && game.progress.get_rank(first_card) == 0,
+        first_card.is_in(Group::Instrument) && game.progress.get_effective_level(first_card) == 0,
         "expected a new instrument, found {first_card:?} on {:?}",
         game.screen
     );
@@ -61,8 +63,8 @@ fn card_for_defeating_boss_offers_instrument_for_new_slot() {
 #[test]
 fn first_card_is_instrument_whenever_one_is_eligible() {
     let mut game = Harness::on_cleared_floor(1, 0);
-    game.set_rank(Kind::Lute, MAX_LEVEL);
-    game.set_rank(Kind::Drum, 1);
+    game.set_effective_level(Kind::Lute, MAX_LEVEL);
+    game.set_effective_level(Kind::Drum, 1);
     for _ in 0..200 {
         game.screen = Screen::Play;
         game.trigger_level_up();
@@ -74,7 +76,7 @@ fn first_card_is_instrument_whenever_one_is_eligible() {
 fn every_card_is_instrument_only_while_band_has_free_slot() {
     let mut game = Harness::on_cleared_floor(1, 0);
     for (drum_level, expected) in [(0, true), (1, false)] {
-        game.set_rank(Kind::Drum, drum_level);
+        game.set_effective_level(Kind::Drum, drum_level);
         for _ in 0..50 {
             game.screen = Screen::Play;
             game.trigger_level_up();
@@ -92,8 +94,8 @@ fn cards_give_gold_or_health_once_everything_is_at_maximum() {
     let get_levels = |group: Group| -> Vec<_> {
         group
             .iter_kinds()
-            .map(|kind| game.progress.get_rank(kind))
-            .filter(|&rank| rank > 0)
+            .map(|kind| game.progress.get_effective_level(kind))
+            .filter(|&level| level > 0)
             .collect()
     };
     assert_eq!(get_levels(Group::Instrument), [EVOLVED_LEVEL; MAX_BAND_SIZE as usize]);
@@ -113,7 +115,7 @@ fn cards_freeze_floor_loop_bar_and_resume_on_same_step_with_invulnerability() {
     game.trigger_level_up();
     let (step, tick_count) = (game.tracker.get_step(), game.floor.tick_count);
     let start_count = game.tracker.note_count;
-    for _ in 0..10 * SECOND {
+    for _ in 0..10 * TICKS_PER_SECOND {
         game.run_ticks(1);
         assert_eq!((game.tracker.get_step() / 16, game.floor.tick_count), (step / 16, tick_count));
     }
@@ -121,7 +123,11 @@ fn cards_freeze_floor_loop_bar_and_resume_on_same_step_with_invulnerability() {
     game.press_button(Button::Confirm);
     assert_eq!(game.screen, Screen::Play);
     assert_in_range("the step", game.tracker.get_step(), step..=step + 1);
-    assert_in_range("invulnerable_until", game.floor.invulnerable_until, tick_count + SECOND / 2..);
+    assert_in_range(
+        "invulnerable_until",
+        game.floor.invulnerable_until,
+        tick_count + TICKS_PER_SECOND / 2..,
+    );
 }
 
 #[test]
@@ -133,7 +139,7 @@ fn highlighted_card_is_heard_at_its_next_level_and_only_while_highlighted() {
             game.trigger_level_up();
             game.get_rows().contains(&instrument)
         });
-        let level = game.progress.get_rank(instrument);
+        let level = game.progress.get_effective_level(instrument);
         game.highlight_row(instrument);
         let heard_steps = record_heard_steps(&mut game, instrument);
         assert_eq!(heard_steps, get_written_steps(instrument, level + 1), "{instrument:?}");

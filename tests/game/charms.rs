@@ -3,33 +3,33 @@
 use crate::harness::*;
 use crate::instruments::{create_targets, play_one_note};
 use thirteen_below::point::{PIXEL, Point};
-use thirteen_below::sim::{Group, Kind, MAX_LEVEL, MAX_UPGRADE_LEVEL, SECOND};
+use thirteen_below::sim::{Group, Kind, MAX_LEVEL, MAX_UPGRADE_LEVEL, TICKS_PER_SECOND};
 
 /// Cards, the stall and the rarest relic together.
 const MAX_RANK: i32 = MAX_LEVEL + MAX_UPGRADE_LEVEL + 3;
 
-/// Asserts that each rank of `charm` up to `max_rank` changes `measure` by the percentage on its
-/// card, times `sign`. Rounding may cost half a point per rank.
+/// Asserts that each level of `charm` up to `max_level` changes `measure` by the percentage on its
+/// card, times `sign`. Rounding may cost half a point per level.
 #[track_caller]
 fn assert_percent_per_rank(
     charm: Kind,
     sign: i32,
-    max_rank: i32,
+    max_level: i32,
     create_game: fn() -> Harness,
     measure: fn(&mut Harness) -> i32,
 ) {
-    let measure_at = |rank| {
+    let measure_at = |level| {
         let mut game = create_game();
-        game.set_rank(charm, rank);
+        game.set_effective_level(charm, level);
         f64::from(measure(&mut game))
     };
     let baseline = measure_at(0);
-    for rank in 1..=max_rank {
-        let expected = f64::from(sign * rank * charm.get_bonus_per_level());
-        let tolerance = 0.5 * f64::from(rank).max(2.0);
+    for level in 1..=max_level {
+        let expected = f64::from(sign * level * charm.get_bonus_per_level());
+        let tolerance = 0.5 * f64::from(level).max(2.0);
         assert_in_range(
-            &format!("the percentage of {charm:?} at rank {rank}"),
-            100.0 * (measure_at(rank) / baseline - 1.0),
+            &format!("the percentage of {charm:?} at level {level}"),
+            100.0 * (measure_at(level) / baseline - 1.0),
             expected - tolerance..=expected + tolerance,
         );
     }
@@ -54,7 +54,7 @@ fn strike_deals_damage_on_its_card_at_every_level_and_rank_of_power() {
             let is_evolution = strike.is_in(Group::Evolution);
             let level = if is_evolution { EVOLVED_LEVEL } else { 1 + power_rank % MAX_LEVEL };
             let mut game = create_targets(&[(0, 0)]);
-            game.set_rank(Kind::Power, power_rank);
+            game.set_effective_level(Kind::Power, power_rank);
             let card_number = game.progress.get_scaled_magnitude(strike);
             let context = format!("{strike:?} at level {level} with Power {power_rank}");
             let found = play_one_note(&mut game, get_instrument(strike), level);
@@ -70,7 +70,7 @@ fn strike_deals_damage_on_its_card_at_every_level_and_rank_of_power() {
 fn boots_add_stated_speed() {
     assert_percent_per_rank(Kind::Boots, 1, MAX_RANK, Harness::in_open_area, |game| {
         let start = game.floor.hero.position;
-        game.steer_hero(RIGHT, SECOND);
+        game.steer_hero(RIGHT, TICKS_PER_SECOND);
         (game.floor.hero.position - start).x()
     });
 }
@@ -94,7 +94,7 @@ fn magnet_adds_stated_pickup_radius() {
 fn lantern_saves_stated_fuel() {
     let create_game = || Harness::on_cleared_floor(2, 0);
     assert_percent_per_rank(Kind::Lantern, -1, MAX_RANK, create_game, |game| {
-        game.run_ticks(SECOND);
+        game.run_ticks(TICKS_PER_SECOND);
         game.floor.fuel_burned
     });
 }
@@ -104,7 +104,7 @@ fn tempo_adds_stated_rate_to_monster_attacks() {
     assert_percent_per_rank(Kind::Tempo, 1, MAX_LEVEL, Harness::in_open_area, |game| {
         game.make_invulnerable();
         game.spawn_entity(Kind::Snail, 60, 0);
-        let attack_ticks: Vec<_> = (0..60 * SECOND)
+        let attack_ticks: Vec<_> = (0..60 * TICKS_PER_SECOND)
             .filter(|_| {
                 let was_winding_up = game.find_first(Kind::Snail).is_winding_up;
                 game.run_ticks(1);

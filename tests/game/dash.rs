@@ -4,8 +4,8 @@ use crate::harness::*;
 use thirteen_below::audio::{Effect, PART_COUNT, Song};
 use thirteen_below::point::{PIXEL, Point};
 use thirteen_below::sim::{
-    BIOMES, Button, DASH_TICKS, Input, Kind, MAX_LEVEL, MAX_STREAK, SECOND, STREAK_DAMAGE_PERCENT,
-    STREAK_STEP_TICKS, Screen, TILE,
+    BIOMES, Button, DASH_TICKS, Input, Kind, MAX_LEVEL, MAX_STREAK, STREAK_DAMAGE_PERCENT,
+    STREAK_STEP_TICKS, Screen, TICKS_PER_SECOND, TILE,
 };
 
 /// An open area in which the hero faces right.
@@ -38,7 +38,7 @@ fn measure_window(game: &mut Harness, song: Song, latency_ticks: i32) -> Vec<i32
         game.tracker.start_song(song);
         game.floor.hero = hero;
         (0..beat_tick.unwrap() + offset).for_each(|_| game.update(idle_input));
-        game.update(Input { dash_mask: 1, ..idle_input });
+        game.update(Input { action_mask: Input::HERO_DASH_BIT, ..idle_input });
         game.floor.hero.dash_ticks > 0
     });
     let offsets = dashing_offsets.collect();
@@ -53,10 +53,10 @@ fn window_is_200_ms_centered_on_heard_beat_at_every_tempo_and_latency() {
         for (tempo_level, latency_ticks) in
             [(0, 0), (0, 5), (0, 15), (MAX_LEVEL, 0), (MAX_LEVEL, 11)]
         {
-            game.set_rank(Kind::Tempo, tempo_level);
+            game.set_effective_level(Kind::Tempo, tempo_level);
             let offsets = measure_window(&mut game, song, latency_ticks);
             let context = format!("{song:?} at tempo level {tempo_level}, latency {latency_ticks}");
-            let duration_ms = offsets.len() as i32 * 1000 / SECOND;
+            let duration_ms = offsets.len() as i32 * 1000 / TICKS_PER_SECOND;
             assert_in_range(&format!("the window in ms of {context}"), duration_ms, 180..=220);
             let center = f64::from(offsets.iter().sum::<i32>()) / offsets.len() as f64;
             let error = center - f64::from(latency_ticks);
@@ -75,7 +75,7 @@ fn dash_starts_on_tick_of_press_and_covers_about_two_tiles() {
         let mut game = create_game();
         game.wait_for_beat();
         let start = game.floor.hero.position;
-        game.update(Input { steer, dash_mask: 1, ..Input::default() });
+        game.update(Input { steer, action_mask: Input::HERO_DASH_BIT, ..Input::default() });
         let first_step = (game.floor.hero.position - start).get_length();
         assert_in_range("the first step", first_step, 2 * game.progress.get_hero_speed()..);
         game.steer_hero(steer, DASH_TICKS - 1);
@@ -91,7 +91,7 @@ fn dash_passes_through_monster_and_projectile_without_damage() {
             let mut game = create_game();
             game.wait_for_beat();
             game.spawn_entity(kind, 14, 0);
-            game.update(Input { steer: RIGHT, dash_mask: is_dashing.into(), ..Input::default() });
+            game.update(Input { steer: RIGHT, action_mask: is_dashing.into(), ..Input::default() });
             game.steer_hero(RIGHT, 2 * DASH_TICKS);
             let lost_health = game.progress.get_max_health() - game.progress.run.health;
             assert_eq!(lost_health, i32::from(!is_dashing), "{kind:?}, is_dashing {is_dashing}");
@@ -103,12 +103,12 @@ fn dash_passes_through_monster_and_projectile_without_damage() {
 fn dash_never_enters_wall() {
     let mut game = Harness::at_camp();
     game.floor.entities.clear();
-    game.set_rank(Kind::Boots, 2 * MAX_LEVEL + 1);
+    game.set_effective_level(Kind::Boots, 2 * MAX_LEVEL + 1);
     for angle in (0..256).step_by(7) {
         let steer = RIGHT.rotate_by(angle * 5);
-        for _ in 0..2 * SECOND {
-            let dash_mask = game.floor.rhythm.get_starting_beat().is_some().into();
-            game.update(Input { steer, dash_mask, ..Input::default() });
+        for _ in 0..2 * TICKS_PER_SECOND {
+            let action_mask = game.floor.rhythm.get_starting_beat().is_some().into();
+            game.update(Input { steer, action_mask, ..Input::default() });
             let position = game.floor.hero.position;
             assert!(
                 !game.floor.tiles.is_wall(position),
@@ -153,9 +153,9 @@ fn mashing_never_dashes() {
     for interval_ticks in 1..DASH_TICKS {
         let mut game = create_game();
         wait_for_offbeat(&mut game);
-        for tick in 0..20 * SECOND {
+        for tick in 0..20 * TICKS_PER_SECOND {
             game.update(Input {
-                dash_mask: (tick % interval_ticks == 0).into(),
+                action_mask: (tick % interval_ticks == 0).into(),
                 ..Input::default()
             });
             let found = (game.floor.hero.dash_ticks, game.floor.get_streak());
@@ -168,7 +168,7 @@ fn mashing_never_dashes() {
 fn dash_on_every_beat_succeeds_at_fastest_tempo() {
     let mut game = create_game();
     game.tracker.start_song(Song::Forge);
-    game.set_rank(Kind::Tempo, MAX_LEVEL + 1);
+    game.set_effective_level(Kind::Tempo, MAX_LEVEL + 1);
     for dash_count in 1..=6 {
         game.dash_on_beat();
         let found = (game.floor.hero.dash_ticks, game.floor.get_streak());
@@ -192,7 +192,7 @@ fn one_dash_per_bar_builds_full_streak_in_every_biome() {
 #[test]
 fn each_streak_step_adds_damage_and_light() {
     let mut game = create_game();
-    game.set_rank(Kind::Drum, 1);
+    game.set_effective_level(Kind::Drum, 1);
     let mut previous_radius = 0;
     for streak in 0..=MAX_STREAK {
         game.floor.entities.clear();
@@ -247,25 +247,33 @@ fn taking_card_with_dash_button_keeps_streak() {
     game.dash_on_beat();
     game.trigger_level_up();
     game.run_ticks(2 * STREAK_STEP_TICKS);
-    game.update(Input { button: Button::Confirm, dash_mask: 1, ..Input::default() });
+    game.update(Input {
+        button: Button::Confirm,
+        action_mask: Input::HERO_DASH_BIT,
+        ..Input::default()
+    });
     assert_eq!((game.screen, game.floor.get_streak()), (Screen::Play, 1));
 }
 
 #[test]
 fn each_hero_of_duet_dashes_on_own_button() {
-    for dash_mask in 1..=3 {
+    for action_mask in 1..=3 {
         let mut game = Harness::in_open_area();
         game.progress.save.duet_enabled = 1;
-        game.update(Input { steer: RIGHT, partner: DOWN, ..Input::default() });
+        game.update(Input { steer: RIGHT, partner_steer: DOWN, ..Input::default() });
         game.wait_for_beat();
         let starts = [game.floor.hero.position, game.floor.partner.position];
-        game.update(Input { dash_mask, ..Input::default() });
+        game.update(Input { action_mask, ..Input::default() });
         game.run_ticks(DASH_TICKS);
         let found = [
             (game.floor.hero.position - starts[0]).x() > TILE,
             (game.floor.partner.position - starts[1]).y() > TILE,
         ];
-        assert_eq!(found, [dash_mask & 1 != 0, dash_mask & 2 != 0], "dash_mask {dash_mask}");
+        assert_eq!(
+            found,
+            [action_mask & 1 != 0, action_mask & 2 != 0],
+            "action_mask {action_mask}"
+        );
     }
 }
 
@@ -273,7 +281,7 @@ fn each_hero_of_duet_dashes_on_own_button() {
 fn only_first_floor_shows_dash_hint() {
     for depth in [1, 2] {
         let mut game = Harness::on_cleared_floor(depth, 0);
-        let shows_hint = (0..15 * SECOND).any(|_| {
+        let shows_hint = (0..15 * TICKS_PER_SECOND).any(|_| {
             game.run_ticks(1);
             game.floor.notification.kind == Kind::DashHint
         });

@@ -18,7 +18,7 @@ fn collect_offers(game: &mut Harness) -> Vec<Kind> {
 
 fn collect_timbres(instrument: Kind, level: i32) -> BTreeSet<i32> {
     let mut game = Harness::in_open_area();
-    game.set_rank(instrument, level);
+    game.set_effective_level(instrument, level);
     (0..TWO_BAR_TIMEOUT).flat_map(|_| game.run_tick_and_get_timbres()).collect()
 }
 
@@ -50,9 +50,9 @@ fn evolution_is_offered_only_at_maximum_level_with_paired_charm() {
             [(MAX_LEVEL - 1, true), (MAX_LEVEL, false), (MAX_LEVEL, true), (EVOLVED_LEVEL, true)]
         {
             let mut game = Harness::in_open_area();
-            game.set_rank(instrument, level);
+            game.set_effective_level(instrument, level);
             for charm in Group::Charm.iter_kinds() {
-                game.set_rank(charm, ((charm == paired_charm) == has_charm).into());
+                game.set_effective_level(charm, ((charm == paired_charm) == has_charm).into());
             }
             let expected = if level == MAX_LEVEL && has_charm { vec![evolution] } else { vec![] };
             let context = format!("{instrument:?} at level {level}, has_charm {has_charm}");
@@ -67,7 +67,7 @@ fn paired_charm_may_come_from_stall_or_relic() {
     let evolution = evolutions.find(|kind| kind.get_required_charm().is_upgradable()).unwrap();
     for is_relic in [false, true] {
         let mut game = Harness::in_open_area();
-        game.set_rank(get_instrument(evolution), MAX_LEVEL);
+        game.set_effective_level(get_instrument(evolution), MAX_LEVEL);
         if is_relic {
             game.progress.run.relic = Relic::new(evolution.get_required_charm(), 1);
         } else {
@@ -81,8 +81,8 @@ fn paired_charm_may_come_from_stall_or_relic() {
 fn evolution_replaces_strike_of_its_instrument_and_uses_no_slot() {
     for evolution in Group::Evolution.iter_kinds() {
         let (mut game, instrument) = (Harness::in_open_area(), get_instrument(evolution));
-        game.set_rank(instrument, MAX_LEVEL);
-        game.set_rank(evolution.get_required_charm(), 1);
+        game.set_effective_level(instrument, MAX_LEVEL);
+        game.set_effective_level(evolution.get_required_charm(), 1);
         game.wait_until(&format!("an offer of {evolution:?}"), 100, |game| {
             game.screen = Screen::Play;
             game.trigger_level_up();

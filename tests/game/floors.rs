@@ -5,7 +5,8 @@ use thirteen_below::devtools::is_on_screen;
 use thirteen_below::point::{PIXEL, Point};
 use thirteen_below::render::SIZE;
 use thirteen_below::sim::{
-    FULL_TILT, Group, Input, Kind, LAST_FLOOR, MAP_SIZE, MAX_FUEL, SECOND, Screen, TILE, Tile,
+    Group, Input, Kind, LAST_FLOOR, MAP_SIZE, MAX_DEFLECTION, MAX_FUEL, Screen, TICKS_PER_SECOND,
+    TILE, Tile,
 };
 
 fn count_seen_tiles(game: &Harness) -> usize {
@@ -61,8 +62,8 @@ fn floor_is_safe_and_keeps_its_hint_until_player_moves() {
     {
         let mut game = Harness::at_floor_start(depth, seed);
         // A dash press is not a move.
-        for tick in 0..60 * SECOND {
-            game.update(Input { dash_mask: (tick % 50 == 49).into(), ..Input::default() });
+        for tick in 0..60 * TICKS_PER_SECOND {
+            game.update(Input { action_mask: (tick % 50 == 49).into(), ..Input::default() });
         }
         let floor = &game.floor;
         assert_eq!(
@@ -70,7 +71,7 @@ fn floor_is_safe_and_keeps_its_hint_until_player_moves() {
             (game.progress.get_max_health(), 100, 1),
             "health, fuel and tick count on floor {depth}, seed {seed}"
         );
-        assert_in_range("the hint's end tick", floor.notification.end_tick, 3 * SECOND..);
+        assert_in_range("the hint's end tick", floor.notification.end_tick, 3 * TICKS_PER_SECOND..);
         game.steer_hero(RIGHT, 1);
         game.run_ticks(10);
         assert_eq!(game.floor.tick_count, 12, "the tick count after the first move");
@@ -83,17 +84,17 @@ fn each_brazier_refuels_and_queues_wave_and_last_opens_stair() {
     while game.has_entity(Kind::Brazier) {
         game.remove_monsters();
         game.move_hero_to(Kind::Stair);
-        game.run_ticks(SECOND);
+        game.run_ticks(TICKS_PER_SECOND);
         assert_eq!(game.progress.run.depth, 2, "the depth after standing on the shut stair");
         assert_eq!(game.floor.objective_position, game.find_first(Kind::Brazier).position);
         game.floor.fuel_burned = MAX_FUEL * 9 / 10;
         game.move_hero_to(Kind::Brazier);
         game.run_ticks(1);
         assert_in_range("the fuel percentage", game.floor.get_fuel(100), 20..);
-        game.wait_until("a pack", 5 * SECOND, |game| game.iter_monsters().count() > 0);
+        game.wait_until("a pack", 5 * TICKS_PER_SECOND, |game| game.iter_monsters().count() > 0);
     }
     game.move_hero_to(Kind::Stair);
-    game.wait_until("floor 3", SECOND, |game| game.progress.run.depth == 3);
+    game.wait_until("floor 3", TICKS_PER_SECOND, |game| game.progress.run.depth == 3);
 }
 
 #[test]
@@ -116,12 +117,14 @@ fn exit_that_opens_under_hero_works_only_after_hero_steps_onto_it_again() {
         game.run_ticks(5);
         game.kill_monster(Kind::Pumpkin);
         game.confirm_screen();
-        game.run_ticks(10 * SECOND);
+        game.run_ticks(10 * TICKS_PER_SECOND);
         let found = (game.screen, game.progress.run.depth, game.has_entity(Kind::Chest));
         assert_eq!(found, (Screen::Play, 3, true), "screen, depth and chest on {exit:?}");
         game.steer_hero(DOWN, 20);
         game.steer_hero(DOWN * -1, 20);
-        game.wait_until("the exit", 2 * SECOND, |game| game.progress.run.depth == expected_depth);
+        game.wait_until("the exit", 2 * TICKS_PER_SECOND, |game| {
+            game.progress.run.depth == expected_depth
+        });
     }
 }
 
@@ -132,7 +135,7 @@ fn packs_and_hunters_spawn_off_screen() {
         game.make_invulnerable();
         game.floor.fuel_burned = MAX_FUEL;
         let mut spawn_count = 0;
-        for _ in 0..10 * SECOND {
+        for _ in 0..10 * TICKS_PER_SECOND {
             game.remove_monsters();
             game.floor.pending_packs = 1;
             game.run_ticks(1);
@@ -156,9 +159,11 @@ fn packs_arrive_within_seconds_and_are_finite() {
         let mut game = Harness::on_floor(depth, 0);
         game.make_invulnerable();
         let pack_count = game.floor.pending_packs;
-        game.wait_until("the first pack", 3 * SECOND, |game| game.floor.pending_packs < pack_count);
+        game.wait_until("the first pack", 3 * TICKS_PER_SECOND, |game| {
+            game.floor.pending_packs < pack_count
+        });
         let mut spawn_count = 0;
-        for _ in 0..600 * SECOND {
+        for _ in 0..600 * TICKS_PER_SECOND {
             let pending_packs = game.floor.pending_packs;
             game.remove_monsters();
             (game.floor.pending_packs, game.floor.fuel_burned) = (pending_packs, 0);
@@ -195,16 +200,20 @@ fn path_markers_lead_to_objective_and_walking_reveals_minimap() {
         let mut game = Harness::on_cleared_floor([1, 4, 7, 10][seed as usize % 4], seed);
         game.run_ticks(1);
         let initial_count = count_seen_tiles(&game);
-        game.wait_until(&format!("a lit brazier with seed {seed}"), 30 * SECOND, |game| {
-            let floor = &game.floor;
-            let target = floor.iter_path_markers().last().unwrap_or(floor.objective_position);
-            let steer = (target - floor.hero.position).with_length(FULL_TILT);
-            game.steer_hero(steer, 1);
-            if game.screen == Screen::Cards {
-                game.confirm_screen();
-            }
-            game.has_entity(Kind::Fire)
-        });
+        game.wait_until(
+            &format!("a lit brazier with seed {seed}"),
+            30 * TICKS_PER_SECOND,
+            |game| {
+                let floor = &game.floor;
+                let target = floor.iter_path_markers().last().unwrap_or(floor.objective_position);
+                let steer = (target - floor.hero.position).with_length(MAX_DEFLECTION);
+                game.steer_hero(steer, 1);
+                if game.screen == Screen::Cards {
+                    game.confirm_screen();
+                }
+                game.has_entity(Kind::Fire)
+            },
+        );
         assert_in_range("the number of seen tiles", count_seen_tiles(&game), initial_count + 1..);
     }
 }
@@ -214,7 +223,7 @@ fn hero_crosses_screen_in_two_and_a_half_seconds_in_any_direction() {
     for steer in [RIGHT, RIGHT + DOWN] {
         let mut game = Harness::in_open_area();
         let start = game.floor.hero.position;
-        game.steer_hero(steer, SECOND * 5 / 2);
+        game.steer_hero(steer, TICKS_PER_SECOND * 5 / 2);
         assert_in_range("the pixels walked", game.get_distance(start), SIZE - 6..=SIZE + 4);
     }
 }
@@ -226,6 +235,6 @@ fn hero_slides_around_clipped_corner() {
     assert_eq!(game.floor.tiles.get_tile(center + Point::new(3, 3) * TILE), Tile::Wall);
     game.floor.entities.clear();
     game.floor.hero.position = center + Point::new(2 * TILE, 2 * TILE + TILE / 2 - 2 * PIXEL);
-    game.steer_hero(RIGHT, SECOND);
+    game.steer_hero(RIGHT, TICKS_PER_SECOND);
     assert_in_range("the x offset", (game.floor.hero.position - center).x(), 3 * TILE..);
 }

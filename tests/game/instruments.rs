@@ -4,7 +4,7 @@ use crate::harness::*;
 use std::collections::BTreeSet;
 use thirteen_below::audio::{Song, has_note};
 use thirteen_below::point::{PIXEL, Point};
-use thirteen_below::sim::{Group, Kind, MAX_LEVEL, SECOND};
+use thirteen_below::sim::{Group, Kind, MAX_LEVEL, TICKS_PER_SECOND};
 
 /// Plays one note of `instrument` at `level` against the dummies, which are held at their spawn
 /// positions, and returns the total damage to each.
@@ -12,7 +12,7 @@ pub fn play_one_note(game: &mut Harness, instrument: Kind, level: i32) -> Vec<i3
     // Instruments aim only at lit monsters, and a monster is lit by its first update.
     game.run_ticks(1);
     game.reset_monster_positions();
-    game.set_rank(instrument, level);
+    game.set_effective_level(instrument, level);
     game.wait_until(&format!("a note of {instrument:?}"), TWO_BAR_TIMEOUT, |game| {
         game.reset_monster_positions();
         game.is_note_start(instrument)
@@ -104,7 +104,7 @@ fn maracas_hit_full_orbit() {
 #[test]
 fn keys_leave_trail_that_damages_pursuer() {
     let mut game = create_targets(&[(-30, 0)]);
-    game.set_rank(Kind::Keys, 1);
+    game.set_effective_level(Kind::Keys, 1);
     game.steer_hero(RIGHT, 150);
     let trail = game.find_all(Kind::Keys);
     assert_in_range("the number of notes in the trail", trail.len(), 2..);
@@ -145,8 +145,8 @@ fn instrument_strikes_on_tick_of_its_note_at_every_tempo() {
                     (instrument.get_part(), 1 + (song_index + tempo_level) % MAX_LEVEL);
                 let context = format!("{instrument:?} in {song:?} at tempo level {tempo_level}");
                 game.tracker.start_song(song);
-                game.set_rank(Kind::Tempo, tempo_level);
-                game.set_rank(instrument, level);
+                game.set_effective_level(Kind::Tempo, tempo_level);
+                game.set_effective_level(instrument, level);
                 let mut strike_steps = Vec::new();
                 while game.tracker.get_step() < 31 {
                     game.floor.entities.clear();
@@ -175,7 +175,7 @@ fn each_level_widens_strike() {
         let mut game = Harness::in_open_area();
         let hit_ranges: Vec<_> = (1..=MAX_LEVEL)
             .map(|level| {
-                game.set_rank(instrument, level);
+                game.set_effective_level(instrument, level);
                 game.mute_instrument(instrument);
                 let hit_distances = (0..100).take_while(|&distance| {
                     game.floor.entities.clear();
@@ -218,6 +218,6 @@ fn overlapping_notes_each_hit_once() {
         game.floor.entities[last_index].damage = damage;
         game.run_ticks(2);
     }
-    game.run_ticks(SECOND);
+    game.run_ticks(TICKS_PER_SECOND);
     assert_eq!(DUMMY_HEALTH - game.find_first(DUMMY).health, 111);
 }

@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use thirteen_below::point::PIXEL;
-use thirteen_below::sim::{Kind, MAX_FUEL, SECOND};
+use thirteen_below::sim::{Kind, MAX_FUEL, TICKS_PER_SECOND};
 
 const NEARLY_EMPTY: i32 = MAX_FUEL * 9 / 10;
 
@@ -11,12 +11,13 @@ fn lantern_burns_down_faster_on_deeper_floors_and_its_radius_shrinks() {
     let [shallow_ticks, deep_ticks] = [1, 11].map(|depth| {
         let mut game = Harness::on_cleared_floor(depth, 0);
         let full_radius = game.floor.get_light_radius();
-        let tick_count =
-            game.wait_until("an empty lantern", 120 * SECOND, |game| game.floor.get_fuel(100) == 0);
+        let tick_count = game.wait_until("an empty lantern", 120 * TICKS_PER_SECOND, |game| {
+            game.floor.get_fuel(100) == 0
+        });
         assert_in_range("the empty radius", game.floor.get_light_radius(), 1..full_radius * 2 / 3);
         tick_count
     });
-    assert_in_range("the burn time on floor 11", deep_ticks, 5 * SECOND..shallow_ticks);
+    assert_in_range("the burn time on floor 11", deep_ticks, 5 * TICKS_PER_SECOND..shallow_ticks);
 }
 
 #[test]
@@ -62,7 +63,7 @@ fn empty_lantern_spawns_ever_stronger_hunters() {
     let mut game = Harness::on_cleared_floor(1, 0);
     let mut previous_health = 0;
     for _ in 0..4 {
-        game.wait_until("a hunter", 120 * SECOND, |game| game.has_entity(Kind::Hunter));
+        game.wait_until("a hunter", 120 * TICKS_PER_SECOND, |game| game.has_entity(Kind::Hunter));
         assert_eq!(game.floor.get_fuel(100), 0, "the fuel when a hunter spawns");
         let health = game.find_first(Kind::Hunter).health;
         assert_in_range("the hunter's health", health, previous_health + 1..);

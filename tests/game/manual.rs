@@ -6,8 +6,8 @@ use std::fs;
 use thirteen_below::audio::has_note;
 use thirteen_below::sim::content::Trait;
 use thirteen_below::sim::{
-    BIOMES, Group, Kind, LAST_FLOOR, MAX_LEVEL, MAX_STREAK, MAX_UPGRADE_LEVEL, Movement, SECOND,
-    STREAK_DAMAGE_PERCENT, STREAK_STEP_TICKS,
+    BIOMES, Group, Kind, LAST_FLOOR, MAX_LEVEL, MAX_STREAK, MAX_UPGRADE_LEVEL, Movement,
+    STREAK_DAMAGE_PERCENT, STREAK_STEP_TICKS, TICKS_PER_SECOND,
 };
 
 /// Cargo runs a test in its package's directory.
@@ -145,15 +145,20 @@ fn format_depth_table() -> String {
         let dragon = Kind::Dragon;
         let health_percent =
             100 * game.progress.get_scaled_magnitude(dragon) / dragon.get_magnitude();
-        let burn_ticks =
-            game.wait_until("an empty lantern", 120 * SECOND, |game| game.floor.get_fuel(100) == 0);
-        [depth.to_string(), format!("{health_percent}%"), format!("{} s", burn_ticks / SECOND)]
+        let burn_ticks = game.wait_until("an empty lantern", 120 * TICKS_PER_SECOND, |game| {
+            game.floor.get_fuel(100) == 0
+        });
+        [
+            depth.to_string(),
+            format!("{health_percent}%"),
+            format!("{} s", burn_ticks / TICKS_PER_SECOND),
+        ]
     });
     format_table("Depth", ["Floor", "Monster health", "A full lantern lasts"], rows)
 }
 
 fn format_effect_table() -> String {
-    let step_seconds = f64::from(STREAK_STEP_TICKS) / f64::from(SECOND);
+    let step_seconds = f64::from(STREAK_STEP_TICKS) / f64::from(TICKS_PER_SECOND);
     let streak = format!(
         "+{STREAK_DAMAGE_PERCENT}% damage a step, up to {MAX_STREAK} steps; \
          one step is lost every {step_seconds:.1} s without a dash"

@@ -3,7 +3,9 @@
 use crate::harness::*;
 use std::collections::BTreeSet;
 use thirteen_below::devtools::scene;
-use thirteen_below::sim::{Button, Group, Input, Kind, MAX_UPGRADE_LEVEL, SECOND, Screen};
+use thirteen_below::sim::{
+    Button, Group, Input, Kind, MAX_UPGRADE_LEVEL, Screen, TICKS_PER_SECOND,
+};
 
 #[test]
 fn one_press_takes_new_player_from_title_to_first_floor() {
@@ -16,11 +18,11 @@ fn one_press_takes_new_player_from_title_to_first_floor() {
 fn input_just_after_level_up_does_not_select_card() {
     let mut game = Harness::on_floor(1, 0);
     game.trigger_level_up();
-    for _ in 0..SECOND / 4 {
+    for _ in 0..TICKS_PER_SECOND / 4 {
         game.update(Input { steer: DOWN, button: Button::Confirm, ..Input::default() });
     }
     assert_eq!((game.screen, game.menu.cursor), (Screen::Cards, 0));
-    game.steer_hero(DOWN, 5 * SECOND);
+    game.steer_hero(DOWN, 5 * TICKS_PER_SECOND);
     game.press_button(Button::Pause);
     assert_eq!((game.screen, game.menu.cursor), (Screen::Cards, 2));
 }
@@ -30,11 +32,12 @@ fn tap_selects_row_under_it() {
     for row_index in 0..3 {
         let mut game = Harness::on_floor(1, 0);
         game.trigger_level_up();
-        game.run_ticks(SECOND);
+        game.run_ticks(TICKS_PER_SECOND);
         let card = game.menu.get_row(row_index);
-        let (rank, tap_y) = (game.progress.get_rank(card), game.menu.get_row_top(row_index) + 5);
+        let (level, tap_y) =
+            (game.progress.get_effective_level(card), game.menu.get_row_top(row_index) + 5);
         game.update(Input { button: Button::Tap, tap_y, ..Input::default() });
-        assert_eq!(game.progress.get_rank(card), rank + 1, "the rank of {card:?}");
+        assert_eq!(game.progress.get_effective_level(card), level + 1, "the level of {card:?}");
     }
 }
 
@@ -44,7 +47,7 @@ fn pause_freezes_state_and_focus_loss_never_resumes() {
     game.run_ticks(10);
     game.press_button(Button::Suspend);
     let checksum = game.get_checksum();
-    game.steer_hero(RIGHT, SECOND);
+    game.steer_hero(RIGHT, TICKS_PER_SECOND);
     game.press_button(Button::Suspend);
     assert_eq!((game.screen, game.get_checksum()), (Screen::Pause, checksum));
     game.press_button(Button::Pause);
@@ -93,7 +96,7 @@ fn stall_sells_each_level_at_rising_price_and_upgrades_persist() {
         }
     }
     game.select_row(Kind::Back);
-    game.run_ticks(SECOND);
+    game.run_ticks(TICKS_PER_SECOND);
     assert_eq!(game.screen, Screen::Play, "the screen while the hero is still at the stall");
     game.take_exit(Kind::Stair);
     let expected = base_health + MAX_UPGRADE_LEVEL * Kind::Heart.get_bonus_per_level();

@@ -5,7 +5,8 @@ use thirteen_below::devtools::scene::{self, CrowdShape};
 use thirteen_below::glyphs::Color;
 use thirteen_below::point::{PIXEL, Point};
 use thirteen_below::sim::{
-    BIOMES, Group, INVULNERABILITY_TICKS, Kind, MAX_FUEL, Movement, Random, Role, SECOND, TILE,
+    BIOMES, Group, INVULNERABILITY_TICKS, Kind, MAX_FUEL, Movement, Random, Role, TICKS_PER_SECOND,
+    TILE,
 };
 
 /// An open area with one `kind`, 60 pixels to the right of an invulnerable hero.
@@ -52,7 +53,7 @@ fn contact_costs_one_heart_then_grants_invulnerability() {
     let mut game = Harness::in_open_area();
     let health = game.progress.run.health;
     game.spawn_entity(DUMMY, 60, 0).health = DUMMY_HEALTH;
-    game.wait_until("a hit", 10 * SECOND, |game| game.progress.run.health == health - 1);
+    game.wait_until("a hit", 10 * TICKS_PER_SECOND, |game| game.progress.run.health == health - 1);
     let tick_count = game.wait_until("a second hit", 2 * INVULNERABILITY_TICKS, |game| {
         game.find_first_mut(DUMMY).position = game.floor.hero.position;
         game.progress.run.health == health - 2
@@ -66,7 +67,9 @@ fn every_hit_on_hero_knocks_monsters_back() {
     game.progress.run.health = 10;
     game.spawn_entity(DUMMY, 20, 0).health = DUMMY_HEALTH;
     for hit_count in 1..=3 {
-        game.wait_until("a hit", 10 * SECOND, |game| game.progress.run.health == 10 - hit_count);
+        game.wait_until("a hit", 10 * TICKS_PER_SECOND, |game| {
+            game.progress.run.health == 10 - hit_count
+        });
         game.run_ticks(20);
         let distance = game.get_distance(game.find_first(DUMMY).position);
         assert_in_range(&format!("the distance after hit {hit_count}"), distance, 11..);
@@ -79,7 +82,7 @@ fn dying_monster_does_no_damage() {
     let monster = game.spawn_entity(Kind::Skull, 9, 0);
     (monster.health, monster.velocity) = (1, Point::new(-4 * PIXEL, 0));
     game.spawn_entity(Kind::Bell, 0, 0);
-    game.run_ticks(SECOND);
+    game.run_ticks(TICKS_PER_SECOND);
     let found = (game.has_entity(Kind::Skull), game.progress.run.health);
     assert_eq!(found, (false, game.progress.get_max_health()));
 }
@@ -88,7 +91,7 @@ fn dying_monster_does_no_damage() {
 fn bat_weaves_as_it_approaches() {
     let mut game = create_encounter(Kind::Bat);
     let mut max_deviation = 0;
-    game.wait_until("contact", 10 * SECOND, |game| {
+    game.wait_until("contact", 10 * TICKS_PER_SECOND, |game| {
         let position = game.find_first(Kind::Bat).position;
         max_deviation = max_deviation.max((position - game.floor.hero.position).y().abs());
         game.get_distance(position) < 6
@@ -106,10 +109,10 @@ fn ghost_crosses_walls_and_skull_walks_around_them() {
         };
         let mut game = floors.find(has_wall_midway).unwrap();
         game.make_invulnerable();
-        game.set_rank(Kind::Lute, 0);
+        game.set_effective_level(Kind::Lute, 0);
         game.spawn_entity(kind, 0, 0).position = game.find_first(Kind::Brazier).position;
         let mut has_entered_wall = false;
-        game.wait_until(&format!("the arrival of {kind:?}"), 30 * SECOND, |game| {
+        game.wait_until(&format!("the arrival of {kind:?}"), 30 * TICKS_PER_SECOND, |game| {
             let position = game.find_first(kind).position;
             has_entered_wall |= game.floor.tiles.is_wall(position);
             game.get_distance(position) < 16
@@ -129,7 +132,7 @@ fn assert_lone_monster_arrives(kind: Kind, depth: i32, seed_count: u32) {
         game.make_invulnerable();
         scene::spawn_crowd(&mut game, &[kind], 1, CrowdShape::Spread, &mut Random(seed as i32));
         let expectation = format!("the arrival of {kind:?} on floor {depth}, seed {seed}");
-        game.wait_until(&expectation, 180 * SECOND, |game| {
+        game.wait_until(&expectation, 180 * TICKS_PER_SECOND, |game| {
             game.floor.fuel_burned = 0;
             game.get_distance(game.floor.entities[0].position) < 16
         });
@@ -159,7 +162,7 @@ fn lunge_follows_stationary_wind_up_and_keeps_its_aim() {
         let start = game.find_first(kind).position;
         game.steer_hero(DOWN, 20);
         assert_eq!(game.find_first(kind).position, start, "{kind:?} during its wind-up");
-        game.wait_until("a lunge", SECOND, |game| !game.find_first(kind).is_winding_up);
+        game.wait_until("a lunge", TICKS_PER_SECOND, |game| !game.find_first(kind).is_winding_up);
         assert_eq!(game.find_first(kind).velocity.y(), 0, "the sideways velocity of {kind:?}");
         game.run_ticks(20);
         let distance = (game.find_first(kind).position - start).get_length();
@@ -175,7 +178,7 @@ fn ranged_attack_comes_one_beat_after_wind_up() {
         let (mut game, attack) = (create_encounter(kind), kind.get_attack(0));
         wait_for_wind_up(&mut game, kind);
         let step = game.tracker.get_step();
-        game.wait_until(&format!("{attack:?}"), SECOND, |game| game.has_entity(attack));
+        game.wait_until(&format!("{attack:?}"), TICKS_PER_SECOND, |game| game.has_entity(attack));
         assert_eq!((step % 4, game.tracker.get_step()), (0, step + 4), "the steps of {kind:?}");
         assert_eq!(game.find_all(attack).len() as i32, attack.get_count(), "{attack:?}");
         let survives = kind.get_movement() != Movement::Fuse;
@@ -217,7 +220,7 @@ fn imp_flees_nearby_hero() {
     let mut game = Harness::in_open_area();
     game.make_invulnerable();
     game.spawn_entity(Kind::Imp, 20, 0);
-    game.run_ticks(4 * SECOND);
+    game.run_ticks(4 * TICKS_PER_SECOND);
     assert_in_range("the distance", game.get_distance(game.find_first(Kind::Imp).position), 38..);
 }
 
@@ -257,7 +260,7 @@ fn monster_spawned_inside_wall_reaches_hero() {
         game.make_invulnerable();
         let position = game.spawn_entity(kind, -120, 50).position;
         assert!(game.floor.tiles.is_wall(position), "expected a wall, found ground");
-        game.wait_until(&format!("the arrival of {kind:?}"), 60 * SECOND, |game| {
+        game.wait_until(&format!("the arrival of {kind:?}"), 60 * TICKS_PER_SECOND, |game| {
             game.find_first(kind).is_lit
         });
     }
@@ -267,7 +270,7 @@ fn monster_spawned_inside_wall_reaches_hero() {
 fn moth_drains_fuel_and_not_health() {
     let mut game = create_encounter(Kind::Moth);
     game.floor.invulnerable_until = 0;
-    game.wait_until("a loss of fuel", 20 * SECOND, |game| game.floor.get_fuel(100) < 90);
+    game.wait_until("a loss of fuel", 20 * TICKS_PER_SECOND, |game| game.floor.get_fuel(100) < 90);
     assert_eq!(game.progress.run.health, game.progress.get_max_health());
 }
 
@@ -278,7 +281,7 @@ fn unlimited_monsters_drop_fuel_but_no_experience() {
         game.kill_monster(kind);
         game.floor.fuel_burned = MAX_FUEL / 2;
         game.move_hero_to(kind.get_drop());
-        game.run_ticks(SECOND);
+        game.run_ticks(TICKS_PER_SECOND);
         assert_in_range("the fuel burned", game.floor.fuel_burned, ..MAX_FUEL / 2);
         let gave_experience = game.progress.run.experience > 0;
         assert_eq!(gave_experience, kind == Kind::Skull, "whether {kind:?} gave experience");

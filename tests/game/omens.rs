@@ -3,13 +3,14 @@
 use crate::harness::*;
 use std::collections::BTreeSet;
 use thirteen_below::point::PIXEL;
-use thirteen_below::sim::{Group, Kind, SECOND};
+use thirteen_below::sim::{Group, Kind, TICKS_PER_SECOND};
 
-/// The value of `FloorState::omen` on a floor without one.
+/// The notification of a floor without an omen.
 const NO_OMEN: Kind = Kind::Fire;
 
 fn iter_floors_with(omen: Kind) -> impl Iterator<Item = Harness> {
-    (0..).map(|seed| Harness::on_floor(5, seed)).filter(move |game| game.floor.omen == omen)
+    let floors = (0..1000).map(|seed| Harness::on_floor(5, seed));
+    floors.filter(move |game| game.floor.notification.kind == omen)
 }
 
 #[test]
@@ -50,8 +51,8 @@ fn presto_sets_minimum_level_of_tempo() {
     let level = Kind::Presto.get_strength();
     let measure_position = |omen, tempo_level| {
         let mut game = iter_floors_with(omen).next().unwrap();
-        game.set_rank(Kind::Tempo, tempo_level);
-        game.run_ticks(SECOND);
+        game.set_effective_level(Kind::Tempo, tempo_level);
+        game.run_ticks(TICKS_PER_SECOND);
         game.tracker.position
     };
     assert_eq!(measure_position(Kind::Presto, 0), measure_position(NO_OMEN, level));

@@ -22,7 +22,7 @@ fn get_relic_damage(instrument: Kind, relic: Kind, rarity: i32) -> i32 {
 /// returns the damage dealt on each of its 16 steps.
 fn record_bar_damage(game: &mut Harness, steer: Point) -> Vec<i32> {
     game.spawn_dummy(0, 0);
-    game.set_rank(Kind::Drum, MAX_LEVEL);
+    game.set_effective_level(Kind::Drum, MAX_LEVEL);
     let mut damage_by_step = [0; 33];
     while game.tracker.get_step() < 32 {
         let hero_position = game.floor.hero.position;
@@ -119,7 +119,7 @@ fn flourish_plays_whole_band_on_dash_but_not_on_miss() {
     for rarity in RARITIES {
         let mut game = Harness::in_open_area();
         game.progress.run.relic = Relic::new(Kind::Flourish, rarity);
-        band.into_iter().for_each(|instrument| game.set_rank(instrument, 1));
+        band.into_iter().for_each(|instrument| game.set_effective_level(instrument, 1));
         game.wait_for_beat();
         game.floor.entities.clear();
         game.press_dash();
@@ -197,7 +197,11 @@ fn relic_is_kept_only_by_going_home() {
     let lost_relic = take_relic(&mut game);
     game.kill_hero();
     game.confirm_screen();
-    assert_eq!(game.progress.get_rank(lost_relic), 0, "the rank of {lost_relic:?} after death");
+    assert_eq!(
+        game.progress.get_effective_level(lost_relic),
+        0,
+        "the level of {lost_relic:?} after death"
+    );
 
     game.take_exit(Kind::Stair);
     game.steer_hero(RIGHT, 2);
@@ -217,7 +221,7 @@ fn every_rule_relic_survives_reopening() {
         let mut game = Harness::on_floor(1, 0);
         game.progress.run.relic = Relic::new(relic, 2);
         game.take_exit(Kind::Stair);
-        assert_eq!(game.reopen().progress.get_rank(relic), 2, "the rank of {relic:?}");
+        assert_eq!(game.reopen().progress.get_effective_level(relic), 2, "the level of {relic:?}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use thirteen_below::devtools::bot::Bot;
-use thirteen_below::sim::{Button, Group, Kind, LAST_FLOOR, SECOND, Screen};
+use thirteen_below::sim::{Button, Group, Kind, LAST_FLOOR, Screen, TICKS_PER_SECOND};
 
 #[test]
 fn going_home_banks_all_gold_and_death_banks_half() {
@@ -71,7 +71,7 @@ fn first_game_has_kill_within_ten_seconds() {
     for seed in 0..20 {
         let (mut game, mut bot) = (Harness::at_title(seed), Bot::default());
         game.press_button(Button::Confirm);
-        for _ in 0..10 * SECOND {
+        for _ in 0..10 * TICKS_PER_SECOND {
             let input = bot.next_input(&game);
             game.update(input);
         }

@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use thirteen_below::devtools::bot::Bot;
-use thirteen_below::sim::{Button, Group, Kind, LAST_FLOOR, Relic, SECOND, Save, Screen};
+use thirteen_below::sim::{Button, Group, Kind, LAST_FLOOR, Relic, Save, Screen, TICKS_PER_SECOND};
 
 /// A version 1 save with settings, a codex, upgrades, two relics and a run.
 const VERSION_1: &[u8] = include_bytes!("version-1.save");
@@ -17,15 +17,15 @@ fn load_save(bytes: &[u8]) -> Harness {
     game
 }
 
-fn get_ranks(game: &Harness) -> Vec<(Kind, i32)> {
-    let ranks = Kind::iter_items().map(|item| (item, game.progress.get_rank(item)));
-    ranks.filter(|&(_, rank)| rank > 0).collect()
+fn get_effective_levels(game: &Harness) -> Vec<(Kind, i32)> {
+    let levels = Kind::iter_items().map(|item| (item, game.progress.get_effective_level(item)));
+    levels.filter(|&(_, level)| level > 0).collect()
 }
 
 /// Lets `bot` play an invulnerable hero until it enters floor `depth`.
 #[track_caller]
 fn play_to_floor(game: &mut Harness, bot: &mut Bot, depth: i32) {
-    for _ in 0..600 * SECOND {
+    for _ in 0..600 * TICKS_PER_SECOND {
         game.make_invulnerable();
         let input = bot.next_input(game);
         game.update(input);
@@ -58,7 +58,7 @@ fn version_1_save_loads_whole() {
         (Kind::Power, 6),
         (Kind::Magnet, 2),
     ];
-    assert_eq!(get_ranks(&game), expected);
+    assert_eq!(get_effective_levels(&game), expected);
 }
 
 #[test]
@@ -69,8 +69,8 @@ fn version_1_save_with_more_instruments_than_slots_keeps_them_all_and_plays_on()
     assert_eq!([run.depth, run.health, run.gold, run.kill_count], [2, 4, 30, 84]);
     assert_eq!(run.relic, Relic::new(Kind::Magnet, 2));
     let band = [Kind::Lute, Kind::Drum, Kind::Bell, Kind::Maracas];
-    let ranks = band.into_iter().zip([1, 1, 1, 2]).chain([(Kind::Magnet, 2), (Kind::Tempo, 1)]);
-    assert_eq!(get_ranks(&game), Vec::from_iter(ranks));
+    let levels = band.into_iter().zip([1, 1, 1, 2]).chain([(Kind::Magnet, 2), (Kind::Tempo, 1)]);
+    assert_eq!(get_effective_levels(&game), Vec::from_iter(levels));
 
     game.steer_hero(RIGHT, 1);
     game.make_invulnerable();
@@ -117,7 +117,7 @@ fn resumed_run_matches_uninterrupted_run() {
         // The press that dismisses the title is also the floor's first tick.
         resumed.press_button(Button::Confirm);
         original.run_ticks(1);
-        for tick in 0..30 * SECOND {
+        for tick in 0..30 * TICKS_PER_SECOND {
             let input = bot.next_input(&original);
             original.update(input);
             resumed.update(input);
@@ -154,7 +154,7 @@ fn reopening_gives_lesser_of_health_at_floor_start_and_at_closing() {
         game.steer_hero(RIGHT, 2);
         (1..entry_health).for_each(|_| game.hit_hero());
         assert_eq!(game.reopen().progress.run.health, 1, "the health after the hits");
-        game.set_rank(Kind::Heart, 1);
+        game.set_effective_level(Kind::Heart, 1);
         game.kill_monster(Kind::Pumpkin);
         assert_in_range("the health after the boss", game.progress.run.health, entry_health + 1..);
         assert_eq!(game.reopen().progress.run.health, entry_health, "the health after the boss");
@@ -190,12 +190,12 @@ fn reopening_restores_no_health_of_ready_made_band() {
 #[test]
 fn reopening_at_ending_continues_descent_and_banks_gold_once() {
     let mut game = Harness::on_floor(LAST_FLOOR, 0);
-    game.set_rank(Kind::Bell, EVOLVED_LEVEL);
+    game.set_effective_level(Kind::Bell, EVOLVED_LEVEL);
     game.progress.run.gold = 50;
     game.take_exit(Kind::Stair);
     let progress = game.reopen().progress;
     assert_eq!(
-        [progress.run.depth, progress.get_rank(Kind::Bell)],
+        [progress.run.depth, progress.get_effective_level(Kind::Bell)],
         [LAST_FLOOR + 1, EVOLVED_LEVEL]
     );
     assert_eq!([progress.run.gold, progress.save.banked_gold], [0, 50]);
@@ -216,7 +216,7 @@ fn reduced_motion_disables_shake_only_in_new_save() {
 fn attract_mode_leaves_save_unchanged() {
     let mut game = load_save(VERSION_1);
     let (run, mut max_kill_count) = (game.progress.run, 0);
-    for _ in 0..120 * SECOND {
+    for _ in 0..120 * TICKS_PER_SECOND {
         game.run_ticks(1);
         let save_bytes = bytemuck::bytes_of(&game.progress.save);
         assert_eq!((game.screen, save_bytes), (Screen::Title, VERSION_1));

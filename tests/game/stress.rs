@@ -2,12 +2,13 @@
 
 use crate::harness::*;
 use fastrand::Rng;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use thirteen_below::glyphs::Color;
 use thirteen_below::point::Point;
 use thirteen_below::render::Canvas;
 use thirteen_below::sim::{
-    Button, Group, Input, Kind, MAX_FUEL, MAX_LEVEL, Movement, Relic, SECOND, Screen, TILE,
+    Button, Group, Input, Kind, MAX_FUEL, MAX_LEVEL, Movement, Relic, Screen, TICKS_PER_SECOND,
+    TILE,
 };
 
 /// A steering vector of up to twice the full deflection on each axis.
@@ -20,7 +21,7 @@ fn crowd_pushes_nothing_from_open_ground_into_wall() {
     for (seed, depth) in [(0, 2), (1, 5), (2, 8), (3, 11)] {
         let mut random = Rng::with_seed(seed);
         let mut game = Harness::on_floor(depth, seed as u32);
-        game.set_rank(Kind::Drum, MAX_LEVEL);
+        game.set_effective_level(Kind::Drum, MAX_LEVEL);
         // Packs may spawn inside walls, and each brazier would queue more.
         game.floor.pending_packs = i32::MIN;
         for kind in [Kind::Bat, Kind::Skull, Kind::Frog, Kind::Crab, Kind::Ghost].repeat(30) {
@@ -29,7 +30,7 @@ fn crowd_pushes_nothing_from_open_ground_into_wall() {
         }
         for _ in 0..30 {
             let steer = roll_steer(&mut random);
-            for _ in 0..SECOND {
+            for _ in 0..TICKS_PER_SECOND {
                 (game.screen, game.floor.fuel_burned) = (Screen::Play, 0);
                 game.make_invulnerable();
                 game.steer_hero(steer, 1);
@@ -43,7 +44,7 @@ fn crowd_pushes_nothing_from_open_ground_into_wall() {
                 assert_eq!(position_in_wall, None, "a body inside a wall on floor {depth}");
             }
         }
-        assert_in_range("the tick count", game.floor.tick_count, 20 * SECOND..);
+        assert_in_range("the tick count", game.floor.tick_count, 20 * TICKS_PER_SECOND..);
     }
 }
 
@@ -77,7 +78,7 @@ fn hunter_discarded_by_full_pool_changes_no_other_entity() {
         game.spawn_at(Kind::Stair, corner).health = 2;
     }
     (game.floor.fuel_burned, game.floor.hunter_count) = (MAX_FUEL, 5);
-    game.wait_until("a hunter", 10 * SECOND, |game| game.floor.hunter_count == 6);
+    game.wait_until("a hunter", 10 * TICKS_PER_SECOND, |game| game.floor.hunter_count == 6);
     let health_values: BTreeSet<_> = game.floor.entities.iter().map(|stair| stair.health).collect();
     assert_eq!(health_values, [2].into());
 }
@@ -109,27 +110,28 @@ fn enter_random_floor(game: &mut Harness, random: &mut Rng) {
 /// Plays two and a half minutes of random input for each of `seeds`, and renders some frames.
 fn play_random_input(seeds: std::ops::Range<u32>) {
     let mut canvas: Box<Canvas> = bytemuck::zeroed_box();
-    let mut screens = BTreeSet::new();
+    let mut screens = HashSet::new();
     for seed in seeds {
         let (mut game, mut random) = (Harness::at_title(seed), Rng::with_seed(seed.into()));
         game.progress.save.unlocked_stair_count = 3;
         let mut input = Input::default();
-        for tick in 0..150 * SECOND {
-            if tick % (50 * SECOND) == SECOND {
+        for tick in 0..150 * TICKS_PER_SECOND {
+            if tick % (50 * TICKS_PER_SECOND) == TICKS_PER_SECOND {
                 enter_random_floor(&mut game, &mut random);
             }
-            if tick == 145 * SECOND {
+            if tick == 145 * TICKS_PER_SECOND {
                 game.enter_floor(0);
                 game.move_hero_to(if seed % 2 == 0 { Kind::Shop } else { Kind::Codex });
             }
             if random.u8(..20) == 0 {
-                (input.steer, input.partner) = (roll_steer(&mut random), roll_steer(&mut random));
-                input.latency_ticks = random.i32(0..SECOND);
+                (input.steer, input.partner_steer) =
+                    (roll_steer(&mut random), roll_steer(&mut random));
+                input.latency_ticks = random.i32(0..TICKS_PER_SECOND);
             }
             let buttons = [Button::Confirm, Button::Confirm, Button::Tap, Button::Pause];
             input.button = buttons.get(random.usize(..200)).copied().unwrap_or_default();
             input.tap_y = random.i32(-400..400);
-            input.dash_mask = if random.u8(..20) == 0 { random.i32(1..4) } else { 0 };
+            input.action_mask = if random.u8(..20) == 0 { random.i32(1..4) } else { 0 };
             game.update(input);
             screens.insert(game.screen);
             if tick % 293 == 0 {

@@ -9,12 +9,13 @@ use thirteen_below::audio::{MAX_NOTES, Note};
 use thirteen_below::devtools::scene;
 use thirteen_below::point::{PIXEL, Point};
 use thirteen_below::sim::{
-    Button, Entity, FULL_TILT, Game, Group, Input, Kind, MAX_LEVEL, SECOND, Save, Screen, TILE,
+    Button, Entity, Game, Group, Input, Kind, MAX_DEFLECTION, MAX_LEVEL, Save, Screen,
+    TICKS_PER_SECOND, TILE,
 };
 
-pub const RIGHT: Point = Point::new(FULL_TILT, 0);
-pub const LEFT: Point = Point::new(-FULL_TILT, 0);
-pub const DOWN: Point = Point::new(0, FULL_TILT);
+pub const RIGHT: Point = Point::new(MAX_DEFLECTION, 0);
+pub const LEFT: Point = Point::new(-MAX_DEFLECTION, 0);
+pub const DOWN: Point = Point::new(0, MAX_DEFLECTION);
 /// A monster that walks straight at the hero and has no attack.
 pub const DUMMY: Kind = Kind::Slime;
 /// More health than any test removes.
@@ -22,7 +23,7 @@ pub const DUMMY_HEALTH: i32 = 1_000_000;
 /// The level that an evolution gives its instrument.
 pub const EVOLVED_LEVEL: i32 = MAX_LEVEL + 1;
 /// Longer than two bars of any song.
-pub const TWO_BAR_TIMEOUT: i32 = 10 * SECOND;
+pub const TWO_BAR_TIMEOUT: i32 = 10 * TICKS_PER_SECOND;
 
 pub struct Harness(Box<Game>);
 
@@ -109,7 +110,7 @@ impl Harness {
     pub fn run_tick_and_get_timbres(&mut self) -> Vec<i32> {
         let (mut song_only, floor) = (self.tracker, &self.floor);
         let (tempo_level, is_looping) =
-            (self.progress.get_rank(Kind::Tempo), self.screen == Screen::Cards);
+            (self.progress.get_effective_level(Kind::Tempo), self.screen == Screen::Cards);
         song_only.advance_tick(tempo_level, floor.boss_stage, floor.get_streak(), is_looping);
         self.run_ticks(1);
         self.get_notes_since(song_only.note_count).iter().map(|note| note.timbre).collect()
@@ -139,7 +140,9 @@ impl Harness {
 
     #[track_caller]
     pub fn wait_for_screen(&mut self, screen: Screen) {
-        self.wait_until(&format!("the {screen:?} screen"), SECOND, |game| game.screen == screen);
+        self.wait_until(&format!("the {screen:?} screen"), TICKS_PER_SECOND, |game| {
+            game.screen == screen
+        });
     }
 
     /// Runs until a press on the next tick is in the middle of the dash window.
@@ -155,7 +158,7 @@ impl Harness {
     }
 
     pub fn press_dash(&mut self) {
-        self.update(Input { dash_mask: 1, ..Input::default() });
+        self.update(Input { action_mask: Input::HERO_DASH_BIT, ..Input::default() });
     }
 
     #[track_caller]
@@ -166,7 +169,7 @@ impl Harness {
 
     /// Waits out the input guard, and confirms the highlighted row or dismisses an ending.
     pub fn confirm_screen(&mut self) {
-        self.run_ticks(SECOND);
+        self.run_ticks(TICKS_PER_SECOND);
         self.press_button(Button::Confirm);
     }
 
@@ -239,7 +242,7 @@ impl Harness {
         monster.health = 1;
         let position = monster.position;
         self.spawn_from(Kind::Bell, position, Point::ZERO);
-        self.wait_until(&format!("the death of {kind:?}"), SECOND, |game| {
+        self.wait_until(&format!("the death of {kind:?}"), TICKS_PER_SECOND, |game| {
             game.find_all(kind).len() == expected_count
         });
     }
@@ -263,8 +266,8 @@ impl Harness {
         self.floor.invulnerable_until = i32::MAX;
     }
 
-    pub fn set_rank(&mut self, item: Kind, rank: i32) {
-        scene::set_rank(self, item, rank);
+    pub fn set_effective_level(&mut self, item: Kind, level: i32) {
+        scene::set_effective_level(self, item, level);
     }
 
     /// Stops the notes of `instrument`. Its strikes keep the shape and the size of its level.
@@ -326,7 +329,10 @@ impl Harness {
 
     /// The instruments that the hero has.
     pub fn get_band(&self) -> Vec<Kind> {
-        Group::Instrument.iter_kinds().filter(|&kind| self.progress.get_rank(kind) > 0).collect()
+        Group::Instrument
+            .iter_kinds()
+            .filter(|&kind| self.progress.get_effective_level(kind) > 0)
+            .collect()
     }
 
     /// The notes that the tracker has emitted since its count was `start_count`.

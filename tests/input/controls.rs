@@ -1,8 +1,8 @@
 use crate::driver::{Device, InputDriver};
-use thirteen_below::input::{Button, DEAD_ZONE, FULL_TILT, PointerPhase, button};
+use thirteen_below::input::{Button, DEAD_ZONE, MAX_DEFLECTION, PointerPhase, button};
 use thirteen_below::point::Point;
 
-pub const RIGHT: Point = Point::new(FULL_TILT, 0);
+pub const RIGHT: Point = Point::new(MAX_DEFLECTION, 0);
 
 pub fn take_steering_and_button(driver: &mut InputDriver) -> (Point, Button) {
     let input = driver.run_ticks(1);
@@ -62,7 +62,7 @@ fn each_dash_button_belongs_to_one_hero_and_lasts_one_tick() {
         let partner_cases = partner_buttons.map(|mask| (mask, 1 << duet_enabled));
         for (mask, expected) in partner_cases.into_iter().chain([(button::SPACE, 1)]) {
             driver.console.controls.set_buttons(mask, mask);
-            let actual = [driver.run_ticks(1).dash_mask, driver.run_ticks(1).dash_mask];
+            let actual = [driver.run_ticks(1).action_mask, driver.run_ticks(1).action_mask];
             assert_eq!(actual, [expected, 0], "button {mask:#x}, duet {duet_enabled}");
         }
     }

@@ -2,8 +2,8 @@
 
 use thirteen_below::console::Console;
 use thirteen_below::input::{
-    CARRY_TICKS, FULL_TILT, Input, POINTER_PIXEL, PointerEvent, PointerPhase, SCROLL_STEP,
-    TICKS_PER_SECOND, button,
+    Input, MAX_DEFLECTION, POINTER_PIXEL, PointerEvent, PointerPhase, RELEASE_GRACE_TICKS,
+    SCROLL_STEP, TICKS_PER_SECOND, button,
 };
 use thirteen_below::point::Point;
 use thirteen_below::render::SIZE;
@@ -71,7 +71,7 @@ impl InputDriver {
 
     /// Steers along the signs `x` and `y` until `is_done`, and then releases the device.
     pub fn steer_until(&mut self, x: i32, y: i32, is_done: impl Fn(&Game) -> bool) {
-        let deflection = Point::new(x, y) * FULL_TILT;
+        let deflection = Point::new(x, y) * MAX_DEFLECTION;
         match self.device {
             Device::Keyboard => {
                 let get_key =
@@ -91,7 +91,7 @@ impl InputDriver {
             Device::Gamepad => self.console.controls.stick = Point::ZERO,
             Device::Mouse | Device::Touch => self.send_pointer(deflection, PointerPhase::Up),
         }
-        self.run_ticks(2 * CARRY_TICKS);
+        self.run_ticks(2 * RELEASE_GRACE_TICKS);
     }
 
     /// Moves the cursor one row down the list, in the way that is usual for the device.

@@ -1,7 +1,7 @@
 use crate::controls::{RIGHT, take_steering_and_button};
 use crate::driver::{Device, InputDriver};
 use thirteen_below::input::PointerPhase::{Down, Move, Up};
-use thirteen_below::input::{Button, CARRY_TICKS, DEAD_ZONE, GESTURE_TICKS, POINTER_PIXEL};
+use thirteen_below::input::{Button, DEAD_ZONE, GESTURE_TICKS, POINTER_PIXEL, RELEASE_GRACE_TICKS};
 use thirteen_below::point::Point;
 
 #[test]
@@ -42,10 +42,10 @@ fn press_is_a_dash_only_soon_after_a_release() {
             let mut driver = InputDriver::new_at_camp(device);
             driver.send_pointer(Point::ZERO, Down);
             driver.send_pointer(RIGHT, Move);
-            assert_eq!(driver.run_ticks(1).dash_mask, 0, "first press of {device:?}");
+            assert_eq!(driver.run_ticks(1).action_mask, 0, "first press of {device:?}");
             driver.send_pointer(RIGHT, Up);
             for tick in 0..release_ticks {
-                let expected = if tick < CARRY_TICKS { RIGHT } else { Point::ZERO };
+                let expected = if tick < RELEASE_GRACE_TICKS { RIGHT } else { Point::ZERO };
                 assert_eq!(driver.run_ticks(1).steer, expected, "{device:?}, tick {tick}");
             }
             driver.send_pointer(RIGHT, Down);
@@ -53,7 +53,7 @@ fn press_is_a_dash_only_soon_after_a_release() {
             let is_dash = release_ticks < GESTURE_TICKS;
             let steer = if is_dash || device == Device::Mouse { RIGHT } else { Point::ZERO };
             let message = format!("{device:?} after {release_ticks} ticks");
-            assert_eq!((input.dash_mask, input.steer), (is_dash.into(), steer), "{message}");
+            assert_eq!((input.action_mask, input.steer), (is_dash.into(), steer), "{message}");
         }
     }
 }
@@ -64,5 +64,5 @@ fn click_that_closes_a_menu_neither_steers_nor_starts_a_dash() {
     driver.select_row(0);
     assert_eq!(driver.run_ticks(1).steer, Point::ZERO);
     driver.send_pointer(RIGHT, Down);
-    assert_eq!(driver.run_ticks(1).dash_mask, 0);
+    assert_eq!(driver.run_ticks(1).action_mask, 0);
 }

@@ -102,7 +102,7 @@ fn each_level_changes_picture_of_strike() {
         let mut game = create_room(1);
         spawn_posed(&mut game, instrument, 40, 0);
         let areas = Vec::from_iter((1..=MAX_LEVEL).map(|level| {
-            game.set_rank(instrument, level);
+            game.set_effective_level(instrument, level);
             Frame::render_game(&game).get_area(40, 0, 45)
         }));
         let unchanged_levels = (2..).zip(areas.windows(2)).filter(|(_, pair)| pair[0] == pair[1]);

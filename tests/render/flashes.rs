@@ -7,7 +7,7 @@ use thirteen_below::audio::Song;
 use thirteen_below::devtools::image::IndexedImage;
 use thirteen_below::glyphs::{Color, PALETTE};
 use thirteen_below::render::SIZE;
-use thirteen_below::sim::{Input, Kind, MAX_LEVEL, Relic, SECOND, Screen};
+use thirteen_below::sim::{Input, Kind, MAX_LEVEL, Relic, Screen, TICKS_PER_SECOND};
 
 const WIDTH: usize = SIZE as usize;
 /// A ninth of the picture stands for WCAG's ten degrees of view.
@@ -58,7 +58,8 @@ fn count_max_flashes(frames: &[Frame]) -> usize {
         for scale in get_scales() {
             let reversals = find_reversals(frames, corner_index, scale);
             for (index, start) in reversals.iter().enumerate() {
-                let count = reversals[index..].partition_point(|end| end - start < SECOND as usize);
+                let count = reversals[index..]
+                    .partition_point(|end| end - start < TICKS_PER_SECOND as usize);
                 max_reversal_count = max_reversal_count.max(count);
             }
         }
@@ -71,9 +72,9 @@ fn count_max_flashes(frames: &[Frame]) -> usize {
 fn record_fight(band: [Kind; 4], level: i32, relic: Kind) -> Vec<Frame> {
     let mut game = create_room(13);
     game.tracker.start_song(Song::Forge);
-    game.set_rank(Kind::Lute, 0);
-    band.into_iter().for_each(|instrument| game.set_rank(instrument, level));
-    game.set_rank(Kind::Tempo, MAX_LEVEL);
+    game.set_effective_level(Kind::Lute, 0);
+    band.into_iter().for_each(|instrument| game.set_effective_level(instrument, level));
+    game.set_effective_level(Kind::Tempo, MAX_LEVEL);
     (game.progress.run.relic, game.progress.save.duet_enabled) = (Relic::new(relic, 3), 1);
     spawn_posed(&mut game, Kind::Fire, 30, 20);
     let dragon = spawn_posed(&mut game, Kind::Dragon, 0, -40);
@@ -82,10 +83,10 @@ fn record_fight(band: [Kind; 4], level: i32, relic: Kind) -> Vec<Frame> {
         let kind = [Kind::Bat, Kind::Slime, Kind::Imp][index as usize % 3];
         spawn_posed(&mut game, kind, index % 8 * 8 - 12, index / 8 * 8 - 28).health = DUMMY_HEALTH;
     }
-    Vec::from_iter((0..3 * SECOND).map(|_| {
+    Vec::from_iter((0..3 * TICKS_PER_SECOND).map(|_| {
         game.progress.run.health = 3;
-        let dash_mask = if game.floor.rhythm.get_starting_beat().is_some() { 3 } else { 0 };
-        game.update(Input { dash_mask, ..Input::default() });
+        let action_mask = if game.floor.rhythm.get_starting_beat().is_some() { 3 } else { 0 };
+        game.update(Input { action_mask, ..Input::default() });
         assert_eq!(game.screen, Screen::Play);
         Frame::render_game(&game)
     }))
@@ -105,7 +106,7 @@ fn assert_no_flashing(band: [Kind; 4]) {
 fn detector_counts_general_and_red_flashes() {
     // HURT and GREY are too close in luminance for a general flash.
     for colors in [[Color::INK, Color::GREY], [Color::HURT, Color::GREY]] {
-        let frames = Vec::from_iter((0..SECOND as usize).map(|tick| {
+        let frames = Vec::from_iter((0..TICKS_PER_SECOND as usize).map(|tick| {
             let pixels = vec![colors[tick / 6 % 2].get_index() as u8; WIDTH * WIDTH];
             Frame(IndexedImage { width: WIDTH, pixels })
         }));

@@ -10,7 +10,8 @@ use thirteen_below::devtools::image::{IndexedImage, get_rgb_palette};
 use thirteen_below::point::Point;
 use thirteen_below::sim::Kind::{self, *};
 use thirteen_below::sim::{
-    Button, DAMAGE_DISPLAY_TICKS, DASH_TICKS, Game, Relic, SECOND, STREAK_STEP_TICKS, Screen, TILE,
+    Button, DAMAGE_DISPLAY_TICKS, DASH_TICKS, Game, Relic, STREAK_STEP_TICKS, Screen,
+    TICKS_PER_SECOND, TILE,
 };
 
 #[track_caller]
@@ -54,10 +55,10 @@ fn create_fight(depth: i32, monsters: [Kind; 3], fixtures: [Kind; 2]) -> Harness
 /// A room with a full band, three charms and a rule relic.
 fn create_build() -> Harness {
     let mut game = create_room(7);
-    for (item, rank) in
+    for (item, level) in
         [(Lute, 6), (Drum, 3), (Horn, 1), (Keys, 5), (Heart, 1), (Power, 2), (Tempo, 1)]
     {
-        game.set_rank(item, rank);
+        game.set_effective_level(item, level);
     }
     game.progress.run.relic = Relic::new(Choir, 2);
     game.floor.rhythm.band_mask = -1;
@@ -75,7 +76,7 @@ fn biomes_match_golden_frames() {
 #[test]
 fn title_matches_golden_frame() {
     let mut game = Harness::at_title(0);
-    game.screen_age = SECOND;
+    game.screen_age = TICKS_PER_SECOND;
     assert_matches_golden("title", &game);
 }
 
@@ -93,7 +94,7 @@ fn duet_matches_golden_frame() {
     let mut game = create_room(1);
     game.progress.save.duet_enabled = 1;
     game.floor.partner.position = game.floor.hero.position + Point::new(TILE * 3 / 2, 0);
-    game.set_rank(Heart, 11);
+    game.set_effective_level(Heart, 11);
     assert_matches_golden("duet", &game);
 }
 
@@ -109,6 +110,6 @@ fn dash_matches_golden_frame() {
 fn pause_menu_matches_golden_frame() {
     let mut game = create_build();
     game.press_button(Button::Pause);
-    game.run_ticks(SECOND);
+    game.run_ticks(TICKS_PER_SECOND);
     assert_matches_golden("pause", &game);
 }

@@ -5,7 +5,7 @@ use crate::harness::*;
 use crate::room::{create_room, spawn_posed};
 use thirteen_below::glyphs::Color;
 use thirteen_below::render::SIZE;
-use thirteen_below::sim::{Button, Kind, MAX_FUEL, SECOND};
+use thirteen_below::sim::{Button, Kind, MAX_FUEL, TICKS_PER_SECOND};
 
 #[test]
 fn wall_blocks_lantern() {
@@ -61,9 +61,9 @@ fn frame_is_static_once_pause_has_faded_in() {
     spawn_posed(&mut game, Kind::Fire, 32, 0);
     game.floor.shake_until = i32::MAX;
     game.press_button(Button::Pause);
-    game.run_ticks(SECOND / 2);
+    game.run_ticks(TICKS_PER_SECOND / 2);
     let first_frame = Frame::render_game(&game);
-    for _ in 0..SECOND {
+    for _ in 0..TICKS_PER_SECOND {
         game.run_ticks(1);
         assert_eq!(Frame::render_game(&game).count_differences(&first_frame), 0, "changed pixels");
     }

@@ -5,14 +5,14 @@ use crate::harness::*;
 use crate::room::{create_room, spawn_posed};
 use thirteen_below::glyphs::get_glyph_columns;
 use thirteen_below::sim::{
-    Button, Game, Group, Kind, LAST_FLOOR, MAX_FUEL, MAX_LEVEL, MAX_UPGRADE_LEVEL, Relic, SECOND,
-    Screen,
+    Button, Game, Group, Kind, LAST_FLOOR, MAX_FUEL, MAX_LEVEL, MAX_UPGRADE_LEVEL, Relic, Screen,
+    TICKS_PER_SECOND,
 };
 
 /// The last floor with every charm at its maximum, where the numbers are longest.
 fn create_late_game() -> Harness {
     let mut game = create_room(LAST_FLOOR);
-    game.set_rank(Kind::Lute, 1);
+    game.set_effective_level(Kind::Lute, 1);
     for charm in Group::Charm.iter_kinds() {
         game.progress.run.levels.set(charm, MAX_LEVEL);
         game.progress.save.upgrades.set(charm, MAX_UPGRADE_LEVEL);
@@ -31,7 +31,7 @@ fn format_card(game: &Game, kind: Kind) -> String {
 /// Highlights each row of the open menu, and asserts that its card and `get_extra_text` are readable.
 #[track_caller]
 fn assert_rows_are_readable(game: &mut Harness, get_extra_text: impl Fn(&Game, Kind) -> String) {
-    game.run_ticks(SECOND / 2);
+    game.run_ticks(TICKS_PER_SECOND / 2);
     assert_in_range("the row count", game.menu.row_count, 1..);
     for row in game.get_rows() {
         game.highlight_row(row);
@@ -106,7 +106,7 @@ fn every_card_is_readable() {
 fn chest_shows_worn_relic_that_new_one_would_replace() {
     for relic in Group::RuleRelic.iter_kinds().chain([Kind::Power]) {
         let mut game = create_room(1);
-        game.set_rank(Kind::Lute, 1);
+        game.set_effective_level(Kind::Lute, 1);
         game.progress.run.relic = Relic::new(relic, 3);
         game.open_chest();
         let worn_card = format_description(relic, 3 * relic.get_bonus_per_level());
@@ -131,7 +131,7 @@ fn every_setting_is_readable_beside_its_state() {
 #[test]
 fn title_credits_emoji_font() {
     let mut game = Harness::at_title(0);
-    game.run_ticks(SECOND);
+    game.run_ticks(TICKS_PER_SECOND);
     assert_text_is_readable(&game, "TWEMOJI CC BY 4.0");
 }
 
@@ -141,7 +141,7 @@ fn death_screen_names_killer_lost_relic_and_saved_gold() {
         let mut game = create_late_game();
         spawn_posed(&mut game, Kind::Dragon, 0, -36);
         game.kill_hero();
-        game.run_ticks(SECOND / 2);
+        game.run_ticks(TICKS_PER_SECOND / 2);
         game.floor.last_damage_source = killer;
         let cards = [format_card(&game, killer), format_description(Kind::Heart, 3)].join("\n");
         assert_text_is_readable(&game, &format!("SLAIN BY\nRELIC LOST\n49999 GOLD SAVED\n{cards}"));

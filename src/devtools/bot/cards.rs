@@ -54,7 +54,7 @@ fn score_for_evolution(card: Kind, progress: &Progress) -> i32 {
     } else if card == Kind::Power && levels.get(card) > 0 {
         // It multiplies every instrument and evolution.
         60
-    } else if progress.get_rank(card) == 0 {
+    } else if progress.get_effective_level(card) == 0 {
         // An evolution shares its instrument's level. The nearer it is, the more its charm is worth.
         let evolutions =
             Group::Evolution.iter_kinds().filter(|kind| kind.get_required_charm() == card);

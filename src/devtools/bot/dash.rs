@@ -95,7 +95,7 @@ fn sample_timing_error(random: &mut Random) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::{Input, SECOND};
+    use crate::sim::{Input, TICKS_PER_SECOND};
     use std::prelude::rust_2024::*;
 
     #[test]
@@ -111,7 +111,7 @@ mod tests {
             beat_count += usize::from(game.floor.rhythm.get_starting_beat().is_some());
             if is_pressed {
                 let ticks = f64::from(game.tracker.position as i16) / f64::from(game.tracker.speed);
-                errors.push(ticks * 1000.0 / f64::from(SECOND));
+                errors.push(ticks * 1000.0 / f64::from(TICKS_PER_SECOND));
             }
         }
         let count = errors.len() as f64;
@@ -129,7 +129,7 @@ mod tests {
         game.enter_floor(0);
         let (mut timer, mut random) = (DashTimer::default(), Random(1));
         let mut quarter_counts = [0; 4];
-        for _ in 0..2000 * SECOND {
+        for _ in 0..2000 * TICKS_PER_SECOND {
             if timer.advance_tick(DashPolicy::Untimed, &game, &mut random, |_| false) {
                 let phase = game.tracker.position.rem_euclid(BEAT_LENGTH);
                 quarter_counts[(4 * phase / BEAT_LENGTH) as usize] += 1;

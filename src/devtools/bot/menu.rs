@@ -2,7 +2,7 @@
 
 use crate::point::Point;
 use crate::sim::{
-    Button, FULL_TILT, Game, Input, Kind, MAX_UPGRADE_LEVEL, Progress, Random, Screen,
+    Button, Game, Input, Kind, MAX_DEFLECTION, MAX_UPGRADE_LEVEL, Progress, Random, Screen,
 };
 
 /// A card's score is added to a random number below this, so a smaller difference is a tendency.
@@ -29,7 +29,7 @@ impl MenuNavigator {
         self.last_press_age = self.last_press_age.min(game.screen_age);
         let row = *self.selected_row.get_or_insert_with(choose_row);
         if game.screen_age < self.last_press_age + reading_ticks {
-            let steer = Point::new(0, (row - game.menu.cursor).signum() * FULL_TILT);
+            let steer = Point::new(0, (row - game.menu.cursor).signum() * MAX_DEFLECTION);
             return Input { steer, ..Input::default() };
         }
         *self = Self { selected_row: None, last_press_age: game.screen_age };

@@ -113,7 +113,7 @@ impl Bot {
         } else if ticks_since_decision == 0 && !is_holding_dash {
             self.direction = situation.choose_walk().direction;
         }
-        Input { steer: self.direction, dash_mask: is_pressed.into(), ..Input::default() }
+        Input { steer: self.direction, action_mask: is_pressed.into(), ..Input::default() }
     }
 
     fn next_menu_input(&mut self, game: &Game) -> Input {

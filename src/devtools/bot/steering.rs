@@ -2,7 +2,7 @@
 
 use super::observation::{Observation, Path, Threat};
 use crate::point::{PIXEL, Point, TURN};
-use crate::sim::{DASH_SPEED, DASH_TICKS, FULL_TILT, Game, Kind, SECOND, TILE};
+use crate::sim::{DASH_SPEED, DASH_TICKS, Game, Kind, MAX_DEFLECTION, TICKS_PER_SECOND, TILE};
 
 /// The directions that a keyboard can produce.
 const DIRECTION_COUNT: i32 = 8;
@@ -16,7 +16,7 @@ const SAFETY_MARGIN: i32 = 12 * PIXEL;
 const DANGER_COST: i32 = 300;
 /// The distance that the bot keeps from the monster that it attacks.
 const COMBAT_RANGE: i32 = 40 * PIXEL;
-const MAX_FARMING_TICKS: i32 = 180 * SECOND;
+const MAX_FARMING_TICKS: i32 = 180 * TICKS_PER_SECOND;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Strategy {
@@ -101,9 +101,9 @@ impl Situation<'_> {
         };
         // Standing still at the way home would end the run, and a waiting floor starts on a step.
         let is_at_home = floor.notification.kind == Kind::Home && floor.hero.dwell_ticks > 0;
-        let may_stand = dash_ticks == 0 && !is_at_home && floor.tick_count > 1;
+        let may_stand = dash_ticks == 0 && !is_at_home && floor.has_ticked() && !floor.is_waiting();
         (0..DIRECTION_COUNT)
-            .map(|index| Point::new(FULL_TILT, 0).rotate_by(index * TURN / DIRECTION_COUNT))
+            .map(|index| Point::new(MAX_DEFLECTION, 0).rotate_by(index * TURN / DIRECTION_COUNT))
             .chain(may_stand.then_some(Point::ZERO))
             .map(simulate_move)
             .min_by_key(|candidate| candidate.total_cost)
@@ -148,8 +148,8 @@ impl Situation<'_> {
         {
             approach(monster)
         } else if is_farming && floor.remaining_objectives == 0 {
-            let wander =
-                Point::new(COMBAT_RANGE, 0).rotate_by(floor.tick_count / (3 * SECOND) * 101);
+            let wander = Point::new(COMBAT_RANGE, 0)
+                .rotate_by(floor.tick_count / (3 * TICKS_PER_SECOND) * 101);
             (floor.hero.position + wander, 0)
         } else {
             (waypoint.unwrap_or(floor.hero.position), 0)

@@ -1,6 +1,6 @@
 use super::*;
 use crate::point::PIXEL;
-use crate::sim::{Button, SECOND};
+use crate::sim::{Button, TICKS_PER_SECOND};
 use std::prelude::rust_2024::*;
 
 fn create_game(depth: i32) -> Box<Game> {
@@ -20,8 +20,8 @@ fn measure_reaction_ticks(skill: Skill) -> Option<usize> {
     game.update(Input::default());
     let collect_inputs = |next_game: &Game| {
         let mut bot = create_bot(skill);
-        (0..SECOND - 1).for_each(|_| _ = bot.next_input(&game));
-        (0..SECOND).map(|_| bot.next_input(next_game)).collect::<Vec<_>>()
+        (0..TICKS_PER_SECOND - 1).for_each(|_| _ = bot.next_input(&game));
+        (0..TICKS_PER_SECOND).map(|_| bot.next_input(next_game)).collect::<Vec<_>>()
     };
     let mut threatened_game: Box<Game> = bytemuck::zeroed_box();
     threatened_game.clone_from(&game);
@@ -47,8 +47,12 @@ fn menu_that_stays_open_gets_one_press_for_each_reading_time() {
         game.screen_age = age;
         bot.next_input(&game).button == Button::Confirm
     };
-    let press_ages: Vec<_> = (0..10 * SECOND).filter(is_pressed).collect();
-    assert_eq!(press_ages, [4 * SECOND, 8 * SECOND], "the screen age at each press");
+    let press_ages: Vec<_> = (0..10 * TICKS_PER_SECOND).filter(is_pressed).collect();
+    assert_eq!(
+        press_ages,
+        [4 * TICKS_PER_SECOND, 8 * TICKS_PER_SECOND],
+        "the screen age at each press"
+    );
 }
 
 #[test]
@@ -76,7 +80,7 @@ fn buyer_spends_its_gold_on_the_cheapest_upgrades_and_starts_a_run() {
     let total_price: i32 = upgrades.iter().map(|&kind| progress.get_upgrade_price(kind)).sum();
     progress.save.banked_gold = total_price + 1;
     let mut bot = Bot { buys_upgrades: true, ..create_bot(Skill::NOVICE) };
-    for _ in 0..60 * SECOND {
+    for _ in 0..60 * TICKS_PER_SECOND {
         if game.progress.run.depth == 0 {
             game.update(bot.next_input(&game));
         }

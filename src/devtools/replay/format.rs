@@ -37,7 +37,7 @@ impl LineHash {
 /// Formats `input` repeated for `tick_count` ticks: `64,0*12`, `0,0:tap90`, `64,0&0,-64` with a
 /// partner, or `64,0!1@4` with a dash mask and a latency.
 pub fn format_input_run(input: Input, tick_count: usize) -> String {
-    let Input { steer, partner, button, tap_y, dash_mask, latency_ticks } = input;
+    let Input { steer, partner_steer: partner, button, tap_y, action_mask, latency_ticks } = input;
     let press = match BUTTON_NAMES.iter().find(|(candidate, _)| *candidate == button) {
         Some((Button::None, _)) => String::new(),
         Some((_, name)) => format!(":{name}"),
@@ -48,7 +48,7 @@ pub fn format_input_run(input: Input, tick_count: usize) -> String {
         if partner == Point::ZERO { String::new() } else { format!("&{}", format_point(partner)) };
     let format_suffix =
         |prefix, value| if value == 0 { String::new() } else { format!("{prefix}{value}") };
-    let (dash, latency) = (format_suffix('!', dash_mask), format_suffix('@', latency_ticks));
+    let (dash, latency) = (format_suffix('!', action_mask), format_suffix('@', latency_ticks));
     format!("{}{partner}{dash}{latency}{press}{repeat}", format_point(steer))
 }
 
@@ -57,7 +57,7 @@ pub fn parse_input_run(token: &str) -> Option<(Input, usize)> {
     let (token, tick_count) = token.split_once('*').unwrap_or((token, "1"));
     let (steer, press) = token.split_once(':').unwrap_or((token, ""));
     let (steer, latency_ticks) = steer.split_once('@').unwrap_or((steer, "0"));
-    let (steer, dash_mask) = steer.split_once('!').unwrap_or((steer, "0"));
+    let (steer, action_mask) = steer.split_once('!').unwrap_or((steer, "0"));
     let (steer, partner) = steer.split_once('&').unwrap_or((steer, "0,0"));
     let (button, tap_y) = match press.strip_prefix("tap") {
         Some(row) => (Button::Tap, parse_coordinate(row)?),
@@ -67,10 +67,10 @@ pub fn parse_input_run(token: &str) -> Option<(Input, usize)> {
         tick_count.parse().ok().filter(|count| (1..=CHECKSUM_INTERVAL).contains(count))?;
     let input = Input {
         steer: parse_point(steer)?,
-        partner: parse_point(partner)?,
+        partner_steer: parse_point(partner)?,
         button,
         tap_y,
-        dash_mask: parse_coordinate(dash_mask)?,
+        action_mask: parse_coordinate(action_mask)?,
         latency_ticks: parse_coordinate(latency_ticks)?,
     };
     Some((input, tick_count))

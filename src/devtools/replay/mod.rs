@@ -12,14 +12,14 @@ pub use recorder::Recorder;
 use super::bot::Bot;
 use super::scene::{self, CrowdShape};
 use crate::input::Input;
-use crate::sim::{Game, Kind, LAST_FLOOR, Random, Role, SECOND, Save, hash_word};
+use crate::sim::{Game, Kind, LAST_FLOOR, Random, Role, Save, TICKS_PER_SECOND, hash_word};
 use std::prelude::rust_2024::*;
 use std::sync::LazyLock;
 
 /// Ticks between recorded checksums.
-pub const CHECKSUM_INTERVAL: usize = SECOND as usize;
+pub const CHECKSUM_INTERVAL: usize = TICKS_PER_SECOND as usize;
 /// Twelve hours.
-pub const MAX_TICKS: usize = 12 * 60 * 60 * SECOND as usize;
+pub const MAX_TICKS: usize = 12 * 60 * 60 * TICKS_PER_SECOND as usize;
 
 /// Everything that a game depends on besides its inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ pub static BUILD_ID: LazyLock<String> = LazyLock::new(|| {
             let random = &mut Random(monster.get_bit());
             scene::spawn_crowd(&mut game, &[monster], 1, CrowdShape::Packed, random);
         }
-        for _ in 0..2 * SECOND {
+        for _ in 0..2 * TICKS_PER_SECOND {
             let input = bot.next_input(&game);
             game.update(input);
         }
@@ -73,6 +73,6 @@ pub static BUILD_ID: LazyLock<String> = LazyLock::new(|| {
 
 /// Formats `tick_count` as `minutes:seconds`.
 pub fn format_duration(tick_count: usize) -> String {
-    let seconds = tick_count / SECOND as usize;
+    let seconds = tick_count / TICKS_PER_SECOND as usize;
     std::format!("{}:{:02}", seconds / 60, seconds % 60)
 }

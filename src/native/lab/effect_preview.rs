@@ -3,7 +3,7 @@
 use super::options::list_items;
 use thirteen_below::devtools::scene;
 use thirteen_below::point::{PIXEL, Point};
-use thirteen_below::sim::{Game, Kind, Movement, Role, SECOND};
+use thirteen_below::sim::{Game, Kind, Movement, Role, TICKS_PER_SECOND};
 
 /// The dummies stand in a square grid to the hero's right, clear of the panel.
 const GRID_SIDE: i32 = 3;
@@ -12,8 +12,8 @@ const GRID_OFFSET: Point = Point::new(32 * PIXEL, 0);
 pub const DUMMY_COUNT: usize = (GRID_SIDE * GRID_SIDE) as usize;
 const DUMMY_HEALTH: i32 = 1 << 20;
 /// The pause after an effect ends, and the longest interval between two spawns.
-const PAUSE_TICKS: i32 = SECOND / 4;
-const MAX_INTERVAL_TICKS: i32 = 3 * SECOND / 2;
+const PAUSE_TICKS: i32 = TICKS_PER_SECOND / 4;
+const MAX_INTERVAL_TICKS: i32 = 3 * TICKS_PER_SECOND / 2;
 
 pub struct EffectPreview {
     /// The lab's scene.

@@ -26,7 +26,7 @@ pub struct LabOptions {
     pub floor: i32,
     /// Instruments, charms and rule relics with their levels, such as bell:5,power:2 [default: lute:1]
     #[arg(long, requires = "lab", value_name = "NAME:LEVEL", value_delimiter = ',')]
-    #[arg(value_parser = |text: &str| parse_kind_count(text, &list_items(), get_max_rank))]
+    #[arg(value_parser = |text: &str| parse_kind_count(text, &list_items(), get_max_effective_level))]
     pub band: Vec<(Kind, i32)>,
     /// Monsters to spawn at the start, such as bat:10000,dragon:1
     #[arg(long, requires = "lab", value_name = "NAME:COUNT", value_delimiter = ',')]
@@ -40,7 +40,7 @@ pub fn list_items() -> Vec<Kind> {
 }
 
 /// An instrument that shares its save slot with an evolution has one more level, which evolves it.
-pub fn get_max_rank(item: Kind) -> i32 {
+pub fn get_max_effective_level(item: Kind) -> i32 {
     let mut evolutions = Group::Evolution.iter_kinds();
     let can_evolve = evolutions.any(|evolution| evolution.get_save_slot() == item.get_save_slot());
     if can_evolve { EVOLVED_LEVEL } else { MAX_LEVEL }

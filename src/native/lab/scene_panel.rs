@@ -1,7 +1,7 @@
 //! The lab's main panel: the floor, the band, and spawning.
 
 use super::options::{
-    LabOptions, MAX_DEPTH, MAX_SPAWN_COUNT, get_max_rank, list_items, list_monsters,
+    LabOptions, MAX_DEPTH, MAX_SPAWN_COUNT, get_max_effective_level, list_items, list_monsters,
 };
 use super::panel::{Panel, PanelSwitch, Selector};
 use crate::overlay::Overlay;
@@ -72,9 +72,9 @@ impl ScenePanel {
     pub fn format_arguments(&self, game: &Game) -> Vec<String> {
         let (seed, depth) =
             (game.progress.save.seed as u32, game.progress.run.depth.min(MAX_DEPTH));
-        let band = list_ranks(game)
-            .into_iter()
-            .map(|(item, rank)| format!("--band={item:?}:{}", rank.clamp(0, get_max_rank(item))));
+        let band = list_ranks(game).into_iter().map(|(item, effective_level)| {
+            format!("--band={item:?}:{}", effective_level.clamp(0, get_max_effective_level(item)))
+        });
         let crowds = self.spawned.iter().map(|(kind, count)| format!("--spawn={kind:?}:{count}"));
         let fixed = [
             "--lab".into(),
@@ -116,8 +116,9 @@ impl Panel for ScenePanel {
             Row::Safe => self.is_safe_mode ^= true,
             Row::Edit | Row::Clear => {}
             Row::Item(item) => {
-                let rank = (game.progress.get_rank(item) + step).clamp(0, get_max_rank(item));
-                scene::set_rank(game, item, rank);
+                let effective_level = (game.progress.get_effective_level(item) + step)
+                    .clamp(0, get_max_effective_level(item));
+                scene::set_effective_level(game, item, effective_level);
             }
         }
     }
@@ -154,13 +155,13 @@ impl Panel for ScenePanel {
             Row::Sound => format!("sound {:?}", self.sounds.get_selected()),
             Row::Safe => format!("safe {}", if self.is_safe_mode { "on" } else { "off" }),
             Row::Clear => "clear".into(),
-            Row::Item(item) => format!("{item:?} {}", game.progress.get_rank(item)),
+            Row::Item(item) => format!("{item:?} {}", game.progress.get_effective_level(item)),
         });
     }
 }
 
 fn list_ranks(game: &Game) -> Vec<(Kind, i32)> {
-    list_items().into_iter().map(|item| (item, game.progress.get_rank(item))).collect()
+    list_items().into_iter().map(|item| (item, game.progress.get_effective_level(item))).collect()
 }
 
 /// A strike starts at the hero. Anything else starts ahead of the hero, and faces the hero.

@@ -6,7 +6,7 @@ use crate::options::Options;
 use clap::Parser;
 use thirteen_below::audio::Effect;
 use thirteen_below::render::Canvas;
-use thirteen_below::sim::{Group, Kind, LAST_FLOOR, MAX_LEVEL, SECOND, Screen};
+use thirteen_below::sim::{Group, Kind, LAST_FLOOR, MAX_LEVEL, Screen, TICKS_PER_SECOND};
 
 struct Harness {
     lab: Lab,
@@ -51,11 +51,11 @@ fn options_set_floor_band_and_crowd() {
     let mut harness =
         Harness::open("--floor 7 --band Bell:5,power:2 --spawn skull:10000,dragon").unwrap();
     assert_eq!([Kind::Skull, Kind::Dragon].map(|kind| harness.count_entities(kind)), [10_000, 1]);
-    harness.run_ticks(SECOND);
+    harness.run_ticks(TICKS_PER_SECOND);
     let game = harness.game;
     assert_eq!((game.screen, game.progress.run.depth), (Screen::Play, 7));
     assert_eq!(
-        [Kind::Lute, Kind::Bell, Kind::Power].map(|item| game.progress.get_rank(item)),
+        [Kind::Lute, Kind::Bell, Kind::Power].map(|item| game.progress.get_effective_level(item)),
         [0, 5, 2]
     );
 }
@@ -84,7 +84,10 @@ fn band_is_kept_on_every_floor_and_past_the_last() {
         harness.run_ticks(2);
         let game = &harness.game;
         assert_eq!((game.screen, game.progress.run.depth), (Screen::Play, depth));
-        assert_eq!([Kind::Lute, Kind::Horn].map(|item| game.progress.get_rank(item)), [0, 3]);
+        assert_eq!(
+            [Kind::Lute, Kind::Horn].map(|item| game.progress.get_effective_level(item)),
+            [0, 3]
+        );
     }
 }
 
@@ -97,7 +100,7 @@ fn every_monster_can_be_spawned_fought_in_safe_mode_and_cleared() {
         (0..3).for_each(|_| harness.press_on_row(Row::Count, KeyCode::Left));
         harness.press_on_row(Row::Count, KeyCode::Enter);
         assert_eq!(harness.count_entities(monster), 1_000, "{monster:?}");
-        harness.run_ticks(3 * SECOND);
+        harness.run_ticks(3 * TICKS_PER_SECOND);
         assert_eq!(harness.game.screen, Screen::Play, "{monster:?}");
         harness.press_on_row(Row::Clear, KeyCode::Enter);
         harness.run_ticks(2);
@@ -109,7 +112,7 @@ fn every_monster_can_be_spawned_fought_in_safe_mode_and_cleared() {
 fn game_runs_with_full_entity_pool() {
     let mut harness = Harness::open("--spawn bat:10000,kraken:10000,eye:10000").unwrap();
     assert!(harness.game.floor.entities.is_full(), "expected a full entity pool");
-    harness.run_ticks(2 * SECOND);
+    harness.run_ticks(2 * TICKS_PER_SECOND);
     assert_eq!(harness.game.screen, Screen::Play);
 }
 
@@ -122,7 +125,7 @@ fn every_effect_spawns_on_demand() {
         let after = harness.count_entities(effect);
         assert!(after > before, "expected more than {before} of {effect:?}, got {after}");
         harness.press_on_row(Row::Effect, KeyCode::Right);
-        harness.run_ticks(SECOND);
+        harness.run_ticks(TICKS_PER_SECOND);
     }
 }
 
@@ -130,7 +133,7 @@ fn every_effect_spawns_on_demand() {
 fn every_sound_plays_on_demand() {
     let mut harness = Harness::open("--floor 0").unwrap();
     for sound in Effect::ALL {
-        harness.run_ticks(SECOND);
+        harness.run_ticks(TICKS_PER_SECOND);
         let before = harness.game.tracker.note_count;
         harness.press_on_row(Row::Sound, KeyCode::Enter);
         let after = harness.game.tracker.note_count;
@@ -160,8 +163,9 @@ fn relaunch_arguments_recreate_floor_band_and_crowd() {
     let relaunched = Harness::open(&arguments[2..].join(" ")).unwrap();
     let summarize_scene = |Harness { game, .. }: &Harness| {
         let kinds: Vec<_> = game.floor.entities.iter().map(|entity| entity.kind).collect();
-        let ranks = [Kind::Lute, Kind::Horn, Kind::Power].map(|item| game.progress.get_rank(item));
-        (game.progress.run.depth, game.floor.hero.position, ranks, kinds)
+        let effective_levels = [Kind::Lute, Kind::Horn, Kind::Power]
+            .map(|item| game.progress.get_effective_level(item));
+        (game.progress.run.depth, game.floor.hero.position, effective_levels, kinds)
     };
     assert_eq!(summarize_scene(&relaunched), summarize_scene(&harness));
 }
@@ -174,7 +178,7 @@ fn editor_loops_every_effect_on_dummies_and_restores_the_scene() {
     for _ in 0..harness.lab.effect_editor.effects.options.len() {
         let effect = harness.lab.effect_editor.effects.get_selected();
         let mut spawn_count = 0;
-        for _ in 0..3 * SECOND {
+        for _ in 0..3 * TICKS_PER_SECOND {
             let before = harness.count_entities(effect);
             harness.lab.run_tick(&mut harness.game, Input::default(), &mut Inspector::default());
             spawn_count += usize::from(harness.count_entities(effect) > before);
@@ -196,7 +200,7 @@ fn editor_loops_every_effect_on_dummies_and_restores_the_scene() {
 fn deep_floors_run_with_a_second_boss() {
     for depth in [15, 247, 1_000, MAX_DEPTH] {
         let mut harness = Harness::open(&format!("--floor {depth} --spawn dragon:2")).unwrap();
-        harness.run_ticks(3 * SECOND);
+        harness.run_ticks(3 * TICKS_PER_SECOND);
         assert_eq!((harness.game.screen, harness.game.progress.run.depth), (Screen::Play, depth));
         harness.press_on_row(Row::Clear, KeyCode::Enter);
         harness.run_ticks(2);
@@ -208,8 +212,8 @@ fn deep_floors_run_with_a_second_boss() {
 fn band_option_gives_evolutions_and_rule_relics() {
     let (evolution, relic) = (Group::Evolution.get_kind(0), Group::RuleRelic.get_kind(0));
     let mut harness = Harness::open(&format!("--band lute:6,{relic:?}:2")).unwrap();
-    assert_eq!(harness.game.progress.get_rank(relic), 2);
-    let has_struck = (0..2 * SECOND).any(|_| {
+    assert_eq!(harness.game.progress.get_effective_level(relic), 2);
+    let has_struck = (0..2 * TICKS_PER_SECOND).any(|_| {
         harness.run_ticks(1);
         harness.count_entities(evolution) > 0
     });

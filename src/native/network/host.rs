@@ -15,11 +15,11 @@ use std::collections::VecDeque;
 use thirteen_below::devtools::replay::InitialState;
 use thirteen_below::glyphs::Color;
 use thirteen_below::input::Input;
-use thirteen_below::sim::{Game, SECOND, Save, Screen};
+use thirteen_below::sim::{Game, Save, Screen, TICKS_PER_SECOND};
 
 /// The most checksums that fit in a datagram. The game stalls while more are unverified.
 const MAX_UNVERIFIED_CHECKSUMS: usize = 200;
-const NOTICE_TICKS: u32 = 5 * SECOND as u32;
+const NOTICE_TICKS: u32 = 5 * TICKS_PER_SECOND as u32;
 
 #[derive(Debug, PartialEq)]
 pub enum HostState {

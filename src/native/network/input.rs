@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use std::mem;
-use thirteen_below::input::{Button, FULL_TILT, Input};
+use thirteen_below::input::{Button, Input, MAX_DEFLECTION};
 use thirteen_below::point::Point;
 use thirteen_below::sim::{Game, Screen, hash_word};
 
@@ -37,16 +37,16 @@ pub struct Press {
 impl PlayerInput {
     /// Combines all local devices in `input`. `game` is the state that the player has seen.
     pub fn new(input: Input, game: &Game) -> Self {
-        let steer = input.steer + input.partner;
-        let steer = steer.scale_by(FULL_TILT, steer.get_length().max(FULL_TILT));
-        let is_pressed = input.button != Button::None || input.dash_mask != 0;
+        let steer = input.steer + input.partner_steer;
+        let steer = steer.scale_by(MAX_DEFLECTION, steer.get_length().max(MAX_DEFLECTION));
+        let is_pressed = input.button != Button::None || input.action_mask != 0;
         Self {
             steer: [steer.x() as i8, steer.y() as i8],
             latency_ticks: input.latency_ticks.clamp(0, u8::MAX.into()) as u8,
             press: is_pressed.then(|| Press {
                 button: input.button,
                 tap_y: input.tap_y.clamp((-i16::MAX).into(), i16::MAX.into()) as i16,
-                is_dash: input.dash_mask != 0,
+                is_dash: input.action_mask != 0,
                 context: hash_context(game),
             }),
         }
@@ -59,7 +59,7 @@ impl PlayerInput {
         let input = Input { steer, latency_ticks: self.latency_ticks.into(), ..Input::default() };
         match self.press {
             Some(Press { button, tap_y, is_dash, context }) if context == hash_context(game) => {
-                Input { button, tap_y: tap_y.into(), dash_mask: is_dash.into(), ..input }
+                Input { button, tap_y: tap_y.into(), action_mask: is_dash.into(), ..input }
             }
             _ => input,
         }
@@ -104,20 +104,22 @@ impl InputMerger {
     pub fn merge_inputs(&mut self, game: &Game, inputs: [PlayerInput; 2]) -> Input {
         let [host, guest] = inputs.map(|input| input.resolve_against(game));
         let Input { button, tap_y, .. } = if host.button == Button::None { guest } else { host };
-        let mut merged = Input { partner: guest.steer, button, tap_y, ..host };
+        let mut merged = Input { partner_steer: guest.steer, button, tap_y, ..host };
         // Steering would move the cursor off the row that the press was meant for.
         if game.screen != Screen::Play && button != Button::None {
-            (merged.steer, merged.partner) = (Point::ZERO, Point::ZERO);
+            (merged.steer, merged.partner_steer) = (Point::ZERO, Point::ZERO);
         }
         let guest_latency_ticks = mem::take(&mut self.deferred_latency_ticks)
-            .or((guest.dash_mask != 0).then_some(guest.latency_ticks));
+            .or((guest.action_mask != 0).then_some(guest.latency_ticks));
         match guest_latency_ticks {
-            Some(ticks) if host.dash_mask != 0 => self.deferred_latency_ticks = Some(ticks + 1),
-            Some(ticks) => (merged.dash_mask, merged.latency_ticks) = (2, ticks),
+            Some(ticks) if host.action_mask != 0 => self.deferred_latency_ticks = Some(ticks + 1),
+            Some(ticks) => {
+                (merged.action_mask, merged.latency_ticks) = (Input::PARTNER_DASH_BIT, ticks)
+            }
             None => {}
         }
         if mem::take(&mut self.releases_partner) {
-            merged.dash_mask |= Input::RELEASE_PARTNER_BIT;
+            merged.action_mask |= Input::RELEASE_PARTNER_BIT;
         }
         merged
     }

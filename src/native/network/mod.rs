@@ -35,10 +35,10 @@ use replays::ReplayPaths;
 use std::io::{self, Write};
 use thirteen_below::devtools::bot::{Bot, Strategy};
 use thirteen_below::devtools::replay::BUILD_ID;
-use thirteen_below::sim::SECOND;
+use thirteen_below::sim::TICKS_PER_SECOND;
 
 /// A side that receives nothing for this long is disconnected.
-const TIMEOUT_TICKS: u32 = 5 * SECOND as u32;
+const TIMEOUT_TICKS: u32 = 5 * TICKS_PER_SECOND as u32;
 
 /// Returns the driver for `--host` or `--join`, or None without them.
 pub fn create_driver(options: &Options, seed: u32) -> Result<Option<Box<dyn Driver>>> {
@@ -79,8 +79,9 @@ pub fn create_driver(options: &Options, seed: u32) -> Result<Option<Box<dyn Driv
 
 /// The warning to display when the `other_side` has sent nothing for `silent_ticks`, if any.
 fn describe_silence(other_side: &str, silent_ticks: u32) -> Option<String> {
-    let remaining_seconds = TIMEOUT_TICKS.saturating_sub(silent_ticks).div_ceil(SECOND as u32);
-    (silent_ticks > SECOND as u32 / 2)
+    let remaining_seconds =
+        TIMEOUT_TICKS.saturating_sub(silent_ticks).div_ceil(TICKS_PER_SECOND as u32);
+    (silent_ticks > TICKS_PER_SECOND as u32 / 2)
         .then(|| format!("no data from the {other_side}. timeout in {remaining_seconds}"))
 }
 

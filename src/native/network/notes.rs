@@ -6,10 +6,11 @@
 use super::session::MAX_PREDICTION_TICKS;
 use std::collections::VecDeque;
 use thirteen_below::audio::{self, MAX_NOTES, Note, Tracker};
-use thirteen_below::sim::SECOND;
+use thirteen_below::sim::TICKS_PER_SECOND;
 
 /// A rollback moves an event by at most this time, on the tracker's clock.
-const MAX_SHIFT: i32 = MAX_PREDICTION_TICKS as i32 * (audio::TIME_UNITS_PER_SECOND / SECOND);
+const MAX_SHIFT: i32 =
+    MAX_PREDICTION_TICKS as i32 * (audio::TIME_UNITS_PER_SECOND / TICKS_PER_SECOND);
 
 pub struct NoteFilter {
     /// Only its ring buffer is used.
@@ -62,7 +63,7 @@ impl NoteFilter {
         let output = &mut self.output;
         for mut note in self.pending.drain(..) {
             // A note that a rollback revealed is late, and would move the synth's clock back.
-            if !(0..=2 * audio::TIME_UNITS_PER_SECOND / SECOND)
+            if !(0..=2 * audio::TIME_UNITS_PER_SECOND / TICKS_PER_SECOND)
                 .contains(&tracker.clock.wrapping_sub(note.time))
             {
                 note.time = tracker.clock;

@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 use thirteen_below::devtools::bot::Bot;
 use thirteen_below::devtools::replay::InitialState;
 use thirteen_below::input::{Button, Input};
-use thirteen_below::sim::{Game, SECOND, Save, Screen};
+use thirteen_below::sim::{Game, Save, Screen, TICKS_PER_SECOND};
 
 /// Ticks between two status messages.
 pub const STATUS_INTERVAL: u32 = 3;
@@ -57,7 +57,7 @@ impl Peer {
             replays: Replays::new(replay_paths),
             pending_press: None,
             settled_tick_count: 0,
-            rollback_depths: VecDeque::from([0; SECOND as usize]),
+            rollback_depths: VecDeque::from([0; TICKS_PER_SECOND as usize]),
             scratch: bytemuck::zeroed_box(),
         }
     }

@@ -38,7 +38,7 @@ impl Settings {
         let changed = Self::from_save(&scratch.progress.save);
         if changed != *self {
             *self = Self { duet_enabled: self.duet_enabled, ..changed };
-            (input.button, input.dash_mask) = (Button::None, 0);
+            (input.button, input.action_mask) = (Button::None, 0);
         }
     }
 }

@@ -5,6 +5,9 @@ use crate::audio::Song;
 use crate::glyphs::{Color, Sprite};
 
 pub const LAST_FLOOR: i32 = 13;
+/// The last of them has the boss. The last biome has one floor more.
+pub const FLOORS_PER_BIOME: i32 = 3;
+pub const LAST_BIOME_INDEX: i32 = BIOMES.len() as i32 - 1;
 
 pub struct Biome {
     /// Packs are drawn from these. Floors 1, 4, 7 and so on use only the first four.

@@ -13,6 +13,6 @@ mod kinds;
 mod lowering;
 
 pub use behavior::{Movement, RenderStyle, Role, Targeting, Trait};
-pub use biomes::{BIOMES, Biome, LAST_FLOOR};
+pub use biomes::{BIOMES, Biome, FLOORS_PER_BIOME, LAST_BIOME_INDEX, LAST_FLOOR};
 pub use groups::Group;
 pub use kinds::Kind;

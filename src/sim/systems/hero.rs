@@ -2,28 +2,24 @@
 
 use super::band::fire_from_hero;
 use super::dash::update_dash;
+use super::health::damage_hero;
 use super::pickups::collect_item;
-use super::spawn::spawn_at;
-use crate::audio::Effect;
 use crate::point::{PIXEL, Point};
 use crate::sim::content::Trait;
-use crate::sim::events::emit_event;
 use crate::sim::quadtree::CAPACITY;
-use crate::sim::{DISSOLVE_TICKS, FULL_TILT, FloorState, Group, Kind, Progress, Role};
+use crate::sim::{DISSOLVE_TICKS, FloorState, Group, Kind, MAX_DEFLECTION, Progress, Role};
 
 /// The hit radius in pixels. It is smaller than the sprite, so that a graze is a miss.
 pub const HERO_RADIUS: i32 = 2;
-/// The distance in pixels within which loot is attracted, before the Magnet charm.
+/// The distance in pixels within which pickups are attracted, before the Magnet charm.
 const BASE_PICKUP_RADIUS: i32 = 44;
-/// The duration of invulnerability after a hit, a card or a brazier.
-pub const INVULNERABILITY_TICKS: i32 = 80;
 /// The speed that a dash adds for each of its remaining ticks, so that it starts fast and eases out.
 pub const DASH_SPEED: i32 = 10;
 /// Fuel lost on each tick of contact with a monster that has [`Trait::DrainsFuel`].
 const FUEL_DRAIN_RATE: i32 = 500;
 
 /// Moves [`FloorState::hero`], fires its instruments and resolves its collisions. Returns the
-/// fixture that it activated, if any. With `is_companion`, it collides with loot only.
+/// fixture that it activated, if any. With `is_companion`, it collides with pickups only.
 pub fn update_hero(
     floor: &mut FloorState,
     progress: &mut Progress,
@@ -33,7 +29,8 @@ pub fn update_hero(
 ) -> Option<Kind> {
     update_dash(floor, is_dash_pressed);
     let hero = &mut floor.hero;
-    hero.velocity = steer.scale_by(progress.get_hero_speed(), steer.get_length().max(FULL_TILT));
+    hero.velocity =
+        steer.scale_by(progress.get_hero_speed(), steer.get_length().max(MAX_DEFLECTION));
     if hero.velocity != Point::ZERO {
         hero.facing = hero.velocity;
     }
@@ -99,21 +96,4 @@ fn resolve_collisions(
         }
     }
     used_fixture
-}
-
-fn damage_hero(floor: &mut FloorState, progress: &mut Progress, _source: Kind, owner: Kind) {
-    if floor.tick_count >= floor.invulnerable_until {
-        progress.run.health -= 1;
-        floor.last_damage_source = owner;
-        emit_event!(Hit { source: _source, owner });
-        floor.streak_ticks = 0;
-        floor.start_screen_shake(Effect::Hurt);
-        shield_hero(floor, progress);
-    }
-}
-
-/// Makes the hero briefly invulnerable, and knocks nearby monsters back.
-pub fn shield_hero(floor: &mut FloorState, progress: &Progress) {
-    floor.invulnerable_until = floor.tick_count + INVULNERABILITY_TICKS;
-    spawn_at(floor, progress, Kind::Shock, floor.hero.position);
 }

@@ -1,9 +1,9 @@
 //! Fuel consumption, and the hints that are timed by it.
 
 use crate::sim::floor::BASE_BURN_RATE;
-use crate::sim::{FloorState, Kind, Progress, SECOND};
+use crate::sim::{FloorState, Kind, Progress, TICKS_PER_SECOND};
 
-const DASH_HINT_TICK: i32 = 5 * SECOND;
+const DASH_HINT_TICK: i32 = 5 * TICKS_PER_SECOND;
 
 pub fn burn_fuel(floor: &mut FloorState, progress: &Progress) {
     let depth = progress.run.depth;

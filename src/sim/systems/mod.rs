@@ -6,6 +6,7 @@ pub mod band;
 pub mod boss;
 pub mod combat;
 pub mod dash;
+pub mod health;
 pub mod hero;
 pub mod lantern;
 pub mod motion;

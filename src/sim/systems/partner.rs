@@ -3,14 +3,14 @@
 use super::autopilot::get_autopilot_direction;
 use super::hero::update_hero;
 use crate::point::{PIXEL, Point};
-use crate::sim::{FloorState, Kind, Progress, SECOND};
+use crate::sim::{FloorState, Kind, Progress, TICKS_PER_SECOND};
 
 /// Beyond this distance from the hero, the autopilot steers the partner back.
 const MAX_PARTNER_DISTANCE: i32 = 72 * PIXEL;
 /// Beyond this distance, as behind a wall, the partner is teleported to the hero.
 const TELEPORT_DISTANCE: i32 = 80 * PIXEL;
 /// The partner becomes a companion after this long without input.
-const IDLE_TIMEOUT_TICKS: i32 = 5 * SECOND;
+const IDLE_TIMEOUT_TICKS: i32 = 5 * TICKS_PER_SECOND;
 /// The radius of the companion's circular path around the hero.
 const ORBIT_RADIUS: i32 = 22 * PIXEL;
 

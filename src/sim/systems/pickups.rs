@@ -1,11 +1,12 @@
 //! Drops, and the effect of collecting a pickup or a card.
 
-use super::hero::shield_hero;
+use super::health::shield_hero;
 use super::spawn::spawn_at;
 use crate::audio::Effect;
 use crate::point::Point;
+use crate::sim::content::LAST_BIOME_INDEX;
 use crate::sim::floor::BASE_BURN_RATE;
-use crate::sim::{FloorState, Group, Kind, MAX_FUEL, Progress, Role};
+use crate::sim::{FLOORS_PER_BIOME, FloorState, Group, Kind, MAX_FUEL, Progress, Role};
 
 const MAX_RARITY: i32 = 3;
 
@@ -58,7 +59,8 @@ pub fn spawn_drops(floor: &mut FloorState, progress: &mut Progress, index: usize
         progress.run.health = progress.get_max_health();
         progress.run.experience += progress.run.get_required_experience();
         let stair_count = &mut progress.save.unlocked_stair_count;
-        *stair_count = (*stair_count).max(progress.run.depth / 3).min(3);
+        *stair_count =
+            (*stair_count).max(progress.run.depth / FLOORS_PER_BIOME).min(LAST_BIOME_INDEX);
         floor.pending_packs = 0;
         floor.boss_stage = 0;
         floor.boss_script = Kind::Nothing;

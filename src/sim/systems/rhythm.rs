@@ -22,11 +22,16 @@ pub struct Rhythm {
     pub previous_note_mask: i32,
     /// The bit of each instrument that the hero has, except a stolen one.
     pub band_mask: i32,
-    /// The instrument that a boss holds, or the lute, which is never stolen, for none.
-    pub stolen_instrument: Kind,
+    /// The [bit](Kind::get_bit) of the instrument that a boss holds, if any.
+    pub stolen_mask: i32,
 }
 
 impl Rhythm {
+    pub fn get_stolen_instrument(&self) -> Option<Kind> {
+        (self.stolen_mask != 0)
+            .then(|| Group::Instrument.get_kind(self.stolen_mask.trailing_zeros() as i32))
+    }
+
     /// The index of the quarter note that begins on this tick, if any.
     pub fn get_starting_beat(&self) -> Option<i32> {
         (self.is_step_start && self.step % 4 == 0).then_some(self.step / 4)
@@ -60,17 +65,17 @@ pub fn play_notes(
     let rhythm = &mut floor.rhythm;
     rhythm.previous_note_mask = core::mem::take(&mut rhythm.note_mask);
     rhythm.band_mask = 0;
-    rhythm.stolen_instrument = Kind::Lute;
+    rhythm.stolen_mask = 0;
     let mut owned_count = 0;
     for instrument in Group::Instrument.iter_kinds() {
         let is_auditioned = instrument.get_save_slot() == auditioned_card.get_save_slot();
-        let level = progress.get_rank(instrument) + i32::from(is_auditioned);
+        let level = progress.get_effective_level(instrument) + i32::from(is_auditioned);
         if level == 0 {
             continue;
         }
         owned_count += 1;
         if owned_count == 2 && floor.boss_script.has_trait(Trait::StealsInstrument) {
-            rhythm.stolen_instrument = instrument;
+            rhythm.stolen_mask = instrument.get_bit();
         } else {
             rhythm.band_mask |= instrument.get_bit();
             if tracker.play_part(instrument.get_part(), level) {

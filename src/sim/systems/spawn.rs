@@ -1,7 +1,7 @@
 //! Entity creation. Packs, volleys, strikes and drops all go through [`spawn_from`].
 
 use crate::point::{Point, TURN};
-use crate::sim::{Entity, FloorState, Kind, Progress, Role};
+use crate::sim::{Entity, FLOORS_PER_BIOME, FloorState, Kind, Progress, Role};
 
 const ELITE_HEALTH_FACTOR: i32 = 6;
 
@@ -20,12 +20,13 @@ pub fn spawn_from(
         floor.note_count += 1;
         floor.new_strike_mask |= note_bit;
     }
+    let is_asleep = !floor.has_ticked();
     for index in 0..kind.get_count() {
         let angle = (2 * index + 1 - kind.get_count()) * kind.get_spread() / 2;
         let entity = floor.entities.allocate_entity();
         entity.kind = kind;
         entity.owner = if kind.has_save_slot() { kind } else { floor.acting_owner };
-        entity.is_asleep = floor.tick_count == 0;
+        entity.is_asleep = is_asleep;
         entity.position = position;
         entity.origin = position;
         entity.velocity = heading.rotate_by(angle).with_length(kind.get_speed());
@@ -57,7 +58,7 @@ pub fn spawn_pack(
     position: Point,
     elite_percent: i32,
 ) {
-    let choice_count = if progress.run.depth % 3 == 1 { 4 } else { 6 };
+    let choice_count = if progress.run.depth % FLOORS_PER_BIOME == 1 { 4 } else { 6 };
     let choice_count = (choice_count - floor.get_omen_strength(Kind::Swarm)).max(1);
     let kind = progress.run.get_biome().monsters[floor.random.next_below(choice_count) as usize];
     let is_elite =

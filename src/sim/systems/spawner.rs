@@ -2,11 +2,11 @@
 
 use super::spawn::{spawn_at, spawn_pack};
 use crate::audio::Effect;
-use crate::sim::{FloorState, Kind, MAX_FUEL, Progress, SECOND};
+use crate::sim::{FloorState, Kind, MAX_FUEL, Progress, TICKS_PER_SECOND};
 
 const PACK_INTERVAL_TICKS: i32 = 20;
 const BOSS_PACK_INTERVAL_TICKS: i32 = 240;
-const HUNTER_INTERVAL_TICKS: i32 = 2 * SECOND;
+const HUNTER_INTERVAL_TICKS: i32 = 2 * TICKS_PER_SECOND;
 
 pub fn update_spawner(floor: &mut FloorState, progress: &Progress) {
     let (tick, run) = (floor.tick_count, &progress.run);

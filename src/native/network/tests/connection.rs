@@ -12,7 +12,7 @@ use crate::network::messages::{CloseReason, GuestMessage, HostMessage, WaitReaso
 use crate::options::Options;
 use clap::Parser;
 use std::{fs, iter, thread, time::Duration};
-use thirteen_below::sim::{SECOND, Screen};
+use thirteen_below::sim::{Screen, TICKS_PER_SECOND};
 
 const PAST_TIMEOUT_TICKS: i32 = TIMEOUT_TICKS as i32 + SETTLE_TICKS;
 
@@ -20,7 +20,7 @@ const PAST_TIMEOUT_TICKS: i32 = TIMEOUT_TICKS as i32 + SETTLE_TICKS;
 fn host_waits_at_the_title_and_ignores_a_wrong_code() {
     let mut duet = Duet::new(create_upgraded_save());
     duet.guest = duet.environment.create_guest("wrong-code", BUILD);
-    for _ in 0..PAST_TIMEOUT_TICKS + 5 * SECOND {
+    for _ in 0..PAST_TIMEOUT_TICKS + 5 * TICKS_PER_SECOND {
         duet.run_tick(CONFIRM, IDLE);
         let in_flight = &duet.environment.network.borrow().in_flight;
         assert!(in_flight.iter().all(|each| each.source != HOST_ADDRESS), "expected no reply");
@@ -77,7 +77,7 @@ fn invalid_datagrams_are_dropped() {
     let mut duet = Duet::start_with_bots(Conditions::LOSSY);
     let mut random = fastrand::Rng::with_seed(1);
     let mut stranger = duet.environment.create_link("wrong-code");
-    for _ in 0..5 * SECOND {
+    for _ in 0..5 * TICKS_PER_SECOND {
         duet.run_tick(IDLE, IDLE);
         let connection = Connection { address: HOST_ADDRESS, id: random.u64(..) };
         stranger.send_message(connection, &GuestMessage::Close(CloseReason::Left));
@@ -127,10 +127,10 @@ fn companion_replaces_a_guest_that_leaves_or_times_out() {
     for (is_killed, expected_message) in [(false, "guest has left"), (true, "guest has timed out")]
     {
         let mut duet = Duet::start_with_bots(Conditions::LOSSY);
-        duet.run_idle_ticks(2 * SECOND);
+        duet.run_idle_ticks(2 * TICKS_PER_SECOND);
         if is_killed {
             duet.guest.is_running = false;
-            duet.run_idle_ticks(SECOND);
+            duet.run_idle_ticks(TICKS_PER_SECOND);
             assert_contains(&duet.get_host_message(), "no data from the guest");
         } else {
             duet.guest.close().unwrap();
@@ -141,7 +141,10 @@ fn companion_replaces_a_guest_that_leaves_or_times_out() {
             let floor = &duet.get_game().floor;
             floor.tick_count > floor.partner_steered_until && floor.partner.velocity != IDLE.steer
         });
-        assert!(takeover_ticks < SECOND, "expected a prompt takeover, got {takeover_ticks} ticks");
+        assert!(
+            takeover_ticks < TICKS_PER_SECOND,
+            "expected a prompt takeover, got {takeover_ticks} ticks"
+        );
 
         duet.host.close().unwrap();
         let [host, guest] = ["host.replay", "guest.replay"].map(|name| duet.read_replay(name));
@@ -153,7 +156,7 @@ fn companion_replaces_a_guest_that_leaves_or_times_out() {
 #[test]
 fn guest_rejoins_at_the_next_floor_and_no_progress_is_lost() {
     let mut duet = Duet::start_with_bots(Conditions::SLOW);
-    duet.run_idle_ticks(2 * SECOND);
+    duet.run_idle_ticks(2 * TICKS_PER_SECOND);
     duet.guest.is_running = false;
     duet.guest = duet.environment.create_guest(CODE, BUILD);
     duet.run_idle_ticks(PAST_TIMEOUT_TICKS + SETTLE_TICKS);
@@ -206,7 +209,7 @@ fn guest_that_resumes_after_its_timeout_is_told() {
 fn game_resumes_after_an_outage_and_keeps_a_press_made_during_it() {
     let mut duet = Duet::start(Conditions::SLOW);
     duet.set_conditions(Conditions::OFFLINE);
-    duet.run_idle_ticks(3 * SECOND);
+    duet.run_idle_ticks(3 * TICKS_PER_SECOND);
     duet.run_tick(IDLE, PAUSE);
     duet.set_conditions(Conditions::SLOW);
     // GGRS resends the inputs of a stalled game by the wall clock, after 200 ms.

@@ -17,22 +17,23 @@ use std::rc::Rc;
 use tempfile::TempDir;
 use thirteen_below::devtools::bot::{Bot, Strategy};
 use thirteen_below::devtools::replay::{Mismatch, Playback, Replay};
-use thirteen_below::input::{Button, FULL_TILT, Input};
+use thirteen_below::input::{Button, Input, MAX_DEFLECTION};
 use thirteen_below::point::Point;
-use thirteen_below::sim::{Game, Kind, SECOND, Save, Screen};
+use thirteen_below::sim::{Game, Kind, Save, Screen, TICKS_PER_SECOND};
 
 pub const CODE: &str = "test-code";
 pub const BUILD: &str = "build-a";
 pub const HOST_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 1);
 pub const IDLE: Input = bytemuck::zeroed();
-pub const RIGHT: Input = Input { steer: Point::new(FULL_TILT, 0), ..IDLE };
-pub const DOWN: Input = Input { steer: Point::new(0, FULL_TILT), ..IDLE };
-pub const CONFIRM: Input = Input { button: Button::Confirm, dash_mask: 1, ..IDLE };
+pub const RIGHT: Input = Input { steer: Point::new(MAX_DEFLECTION, 0), ..IDLE };
+pub const DOWN: Input = Input { steer: Point::new(0, MAX_DEFLECTION), ..IDLE };
+pub const CONFIRM: Input =
+    Input { button: Button::Confirm, action_mask: Input::HERO_DASH_BIT, ..IDLE };
 pub const PAUSE: Input = Input { button: Button::Pause, ..IDLE };
 /// Longer than any delay and rollback.
 pub const SETTLE_TICKS: i32 = 30;
 /// This only prevents a hang.
-const MAX_WAIT_TICKS: i32 = 600 * SECOND;
+const MAX_WAIT_TICKS: i32 = 600 * TICKS_PER_SECOND;
 
 /// One window.
 pub struct Side<D> {
@@ -133,7 +134,7 @@ impl Duet {
         duet.wait_for_session();
         duet.set_conditions(conditions);
         duet.run_tick(IDLE, CONFIRM);
-        duet.run_idle_ticks(2 * SECOND);
+        duet.run_idle_ticks(2 * TICKS_PER_SECOND);
         duet.align_ticks();
         duet.assert_screen(Screen::Play);
         duet

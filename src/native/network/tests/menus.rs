@@ -3,7 +3,7 @@
 use super::harness::*;
 use super::simulated_network::Conditions;
 use thirteen_below::input::Input;
-use thirteen_below::sim::{Kind, SECOND, Screen};
+use thirteen_below::sim::{Kind, Screen, TICKS_PER_SECOND};
 
 /// Ticks between two presses, up to the one-way delay: neither player has seen the other's.
 const RACE_OFFSETS: [i32; 5] = [-4, -1, 0, 1, 4];
@@ -50,7 +50,7 @@ fn wait_for_cards() -> Duet {
     let mut duet = Duet::start_with_bots(Conditions::SLOW);
     duet.wait_until("cards", |duet| duet.get_game().screen == Screen::Cards);
     (duet.host.driver.peer.bot, duet.guest.driver.peer.bot) = (None, None);
-    duet.run_idle_ticks(SECOND);
+    duet.run_idle_ticks(TICKS_PER_SECOND);
     duet
 }
 
@@ -96,7 +96,7 @@ fn highlight_setting(duet: &mut Duet, setting: Kind) {
 fn settings_are_per_player_and_the_duet_stays_on() {
     let mut duet = Duet::start(Conditions::SLOW);
     run_race(&mut duet, 0, PAUSE, IDLE);
-    duet.run_idle_ticks(SECOND);
+    duet.run_idle_ticks(TICKS_PER_SECOND);
     for (setting, host_input, guest_input, expected) in [
         (Kind::Sound, IDLE, CONFIRM, [true, false]),
         (Kind::Crt, CONFIRM, IDLE, [false, true]),

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use thirteen_below::audio::{Effect, MAX_NOTES, PART_COUNT, Tracker};
 use thirteen_below::input::Input;
 use thirteen_below::render::Canvas;
-use thirteen_below::sim::{DASH_TICKS, DASH_WINDOW_TICKS, Game, SECOND, Save, Screen};
+use thirteen_below::sim::{DASH_TICKS, DASH_WINDOW_TICKS, Game, Save, Screen, TICKS_PER_SECOND};
 
 /// The number of notes of each timbre.
 type NoteCounts = BTreeMap<i32, usize>;
@@ -68,7 +68,7 @@ fn each_player_moves_without_delay_and_is_the_hero_of_their_view() {
     let mut duet = Duet::start(Conditions::SLOW);
     let start = duet.guest.view.floor.hero.position;
     // Arrows and a gamepad arrive as the partner's steering.
-    let arrow_down = Input { partner: DOWN.steer, ..IDLE };
+    let arrow_down = Input { partner_steer: DOWN.steer, ..IDLE };
     duet.run_tick(RIGHT, arrow_down);
     assert!(duet.host.view.floor.hero.position.x() > start.x(), "expected the host to move");
     assert!(duet.guest.view.floor.hero.position.y() > start.y(), "expected the guest to move");
@@ -94,8 +94,8 @@ fn press_dash(guest_offset: i32, presses: [bool; 2]) -> [bool; 2] {
         duet.run_tick(host_input, guest_input);
     }
     duet.run_tick(
-        Input { dash_mask: presses[0].into(), ..host_input },
-        Input { dash_mask: presses[1].into(), ..guest_input },
+        Input { action_mask: presses[0].into(), ..host_input },
+        Input { action_mask: presses[1].into(), ..guest_input },
     );
     let mut has_dashed = [false; 2];
     for _ in 0..SETTLE_TICKS {
@@ -131,7 +131,7 @@ fn count_notes(get_inputs: impl Fn(i32, &Game) -> [Input; 2]) -> [NoteCounts; 3]
     duet.run_tick(PAUSE, IDLE);
     duet.run_idle_ticks(SETTLE_TICKS);
     let mut counters = list_trackers(&duet).map(NoteCounter::new);
-    const END_TICK: i32 = 4 * SECOND;
+    const END_TICK: i32 = 4 * TICKS_PER_SECOND;
     for tick in 0..END_TICK + SETTLE_TICKS {
         let [host, guest] = match tick {
             0 | END_TICK => [PAUSE, IDLE],
@@ -154,7 +154,7 @@ fn every_note_and_effect_sounds_once_despite_rollbacks() {
     let get_input = |tick: i32, view: &Game| {
         let steer = RIGHT.steer * (tick / 2 % 2 * 2 - 1);
         let is_off_beat = view.floor.rhythm.beat_offset.abs() > DASH_WINDOW_TICKS + 4;
-        Input { steer, dash_mask: (is_off_beat && tick % 16 == 0).into(), ..IDLE }
+        Input { steer, action_mask: (is_off_beat && tick % 16 == 0).into(), ..IDLE }
     };
     let [expected, host, guest] =
         count_notes(|tick, view| [get_input(tick, view), get_input(tick + 8, view)]);
@@ -198,7 +198,7 @@ fn leading_side_slows_down_until_both_predict_equally() {
     duet.guest.is_running = false;
     duet.run_idle_ticks(MAX_PREDICTION_TICKS as i32 - 4);
     duet.guest.is_running = true;
-    duet.run_idle_ticks(5 * SECOND);
+    duet.run_idle_ticks(5 * TICKS_PER_SECOND);
     let [host_tick, guest_tick] = duet.get_tick_counts();
     assert!(
         host_tick.abs_diff(guest_tick) <= 2,
@@ -219,7 +219,7 @@ fn inspector_shows_round_trip_and_rollback_depth() {
 fn desync_stops_both_sides_with_its_tick_and_a_replay_each() {
     for corrupts_host in [false, true] {
         let mut duet = Duet::start_with_bots(Conditions::LOSSY);
-        duet.run_idle_ticks(2 * SECOND);
+        duet.run_idle_ticks(2 * TICKS_PER_SECOND);
         let peer =
             if corrupts_host { &mut duet.host.driver.peer } else { &mut duet.guest.driver.peer };
         peer.timeline.confirmed.progress.run.gold += 1;

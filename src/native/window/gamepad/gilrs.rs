@@ -3,7 +3,7 @@
 use super::DeviceState;
 use crate::report_error;
 use gilrs::{Axis, Button, Gamepad, Gilrs, MappingSource};
-use thirteen_below::input::FULL_TILT;
+use thirteen_below::input::MAX_DEFLECTION;
 use thirteen_below::input::button;
 use thirteen_below::point::Point;
 
@@ -38,7 +38,7 @@ impl Backend {
 }
 
 fn read_state(device: &Gamepad) -> DeviceState {
-    let read_axis = |axis| (device.value(axis) * FULL_TILT as f32) as i32;
+    let read_axis = |axis| (device.value(axis) * MAX_DEFLECTION as f32) as i32;
     let pressed = BUTTON_MASKS.iter().filter(|(button, _)| device.is_pressed(*button));
     DeviceState {
         is_gamepad: has_gamepad_layout(device),

@@ -60,9 +60,9 @@ impl MergedState {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use thirteen_below::input::{Button, FULL_TILT};
+    use thirteen_below::input::{Button, MAX_DEFLECTION};
 
-    const RIGHT: Point = Point::new(FULL_TILT, 0);
+    const RIGHT: Point = Point::new(MAX_DEFLECTION, 0);
     const GAMEPAD: DeviceState =
         DeviceState { is_gamepad: true, buttons: button::PAD_SOUTH, stick: RIGHT };
 
@@ -75,7 +75,7 @@ mod tests {
 
     #[test]
     fn only_gamepads_produce_input() {
-        let stick = Point::new(-FULL_TILT, -FULL_TILT);
+        let stick = Point::new(-MAX_DEFLECTION, -MAX_DEFLECTION);
         let pedals = DeviceState { is_gamepad: false, buttons: button::PAD_START, stick };
         let mut state = MergedState { devices: vec![pedals], ignored_buttons: 0 };
         assert_eq!(sample_input(&mut state, true), (Button::None, Point::ZERO));

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use thirteen_below::audio::{Synth, Tracker};
 use thirteen_below::console::Console;
 use thirteen_below::devtools::bot::Bot;
-use thirteen_below::input::{Button, FULL_TILT};
+use thirteen_below::input::{Button, MAX_DEFLECTION};
 use thirteen_below::input::{TICKS_PER_SECOND, button};
 use thirteen_below::point::Point;
 use thirteen_below::sim::{FloorState, Game, Kind, Save, Screen};
@@ -155,8 +155,8 @@ fn record_script(
         let now = (f64::from(frame * ticks_per_frame) + 0.5) * 1000. / f64::from(TICKS_PER_SECOND);
         let screen = console.game.screen;
         console.controls.stick = Point::new(
-            steer.x().clamp(-FULL_TILT, FULL_TILT),
-            steer.y().clamp(-FULL_TILT, FULL_TILT),
+            steer.x().clamp(-MAX_DEFLECTION, MAX_DEFLECTION),
+            steer.y().clamp(-MAX_DEFLECTION, MAX_DEFLECTION),
         );
         console
             .controls
@@ -169,7 +169,8 @@ fn record_script(
             game.update(input);
             let next = bot.next_input(game);
             steer = next.steer;
-            confirm_pressed |= (next.button == Button::Confirm || next.dash_mask != 0) && !was_held;
+            confirm_pressed |=
+                (next.button == Button::Confirm || next.action_mask != 0) && !was_held;
         });
         if let Some(sound) = &mut sound {
             let start = sound.len();

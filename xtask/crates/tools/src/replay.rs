@@ -13,9 +13,9 @@ use thirteen_below::devtools::replay::{
 };
 use thirteen_below::input::{DEAD_ZONE, Input};
 use thirteen_below::point::Point;
-use thirteen_below::sim::{Game, SECOND, Save, Screen};
+use thirteen_below::sim::{Game, Save, Screen, TICKS_PER_SECOND};
 
-const MAX_BOT_TICKS: i32 = 2 * 60 * 60 * SECOND;
+const MAX_BOT_TICKS: i32 = 2 * 60 * 60 * TICKS_PER_SECOND;
 
 /// Plays a replay on the native core and on the entry's wasm, and fails at the first checksum that
 /// differs from the recorded one
@@ -115,8 +115,8 @@ fn find_wasm_mismatch(replay: &Replay) -> Result<Option<Mismatch>> {
 
 /// An `InputRun` of `js/replay.js`.
 fn encode_input_run(input: Input, tick_count: usize) -> Value {
-    let Input { steer, partner, button, tap_y, dash_mask, latency_ticks } = input;
-    let words = [steer.to_bits(), partner.to_bits(), button as i32, tap_y, dash_mask];
+    let Input { steer, partner_steer: partner, button, tap_y, action_mask, latency_ticks } = input;
+    let words = [steer.to_bits(), partner.to_bits(), button as i32, tap_y, action_mask];
     let is_steering_only = input == Input { steer, latency_ticks, ..Input::default() };
     let is_in_dead_zone = steer != Point::ZERO && steer.get_length() < DEAD_ZONE;
     let stick = (is_steering_only && !is_in_dead_zone).then_some([steer.x(), steer.y()]);
@@ -124,7 +124,7 @@ fn encode_input_run(input: Input, tick_count: usize) -> Value {
         "tick_count": tick_count,
         "words": words,
         "latency_ticks": latency_ticks,
-        "releases_partner": dash_mask & Input::RELEASE_PARTNER_BIT != 0,
+        "releases_partner": action_mask & Input::RELEASE_PARTNER_BIT != 0,
         "stick": stick,
     })
 }

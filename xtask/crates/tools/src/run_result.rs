@@ -296,7 +296,7 @@ mod tests {
     use super::*;
     use thirteen_below::devtools::bot::{Bot, Strategy};
     use thirteen_below::point::PIXEL;
-    use thirteen_below::sim::{Button, FULL_TILT, SECOND};
+    use thirteen_below::sim::{Button, MAX_DEFLECTION, TICKS_PER_SECOND};
 
     fn create_game() -> Box<Game> {
         let mut game: Box<Game> = bytemuck::zeroed_box();
@@ -309,14 +309,14 @@ mod tests {
         let (mut game, mut tracker) = (create_game(), RunTracker::new(1));
         game.enter_floor(1);
         for _ in 0..2 {
-            let steer = Point::new(FULL_TILT, 0);
+            let steer = Point::new(MAX_DEFLECTION, 0);
             tracker.update_game(&mut game, Input { steer, ..Input::default() });
         }
         game.floor.entities.clear();
         (game.floor.pending_packs, game.progress.run.health) = (0, 1);
         let position = game.floor.hero.position - Point::new(40 * PIXEL, 0);
         game.spawn_at(Kind::Shroom, position).health = i32::MAX / 2;
-        (0..10 * SECOND).for_each(|_| tracker.update_game(&mut game, Input::default()));
+        (0..10 * TICKS_PER_SECOND).for_each(|_| tracker.update_game(&mut game, Input::default()));
 
         let killer = Attacker { source: Kind::Shroom.get_attack(0), owner: Kind::Shroom };
         let outcomes: Vec<_> = tracker.runs.iter().map(|run| run.outcome).collect();
@@ -357,7 +357,7 @@ mod tests {
         while !game.is_attract_mode() {
             tracker.update_game(&mut game, Input::default());
         }
-        (0..SECOND).for_each(|_| tracker.update_game(&mut game, Input::default()));
+        (0..TICKS_PER_SECOND).for_each(|_| tracker.update_game(&mut game, Input::default()));
         assert_eq!(tracker.runs.len(), 0, "the number of runs during the title's demonstration");
 
         let (mut bot, mut expected) = (Bot::new(Strategy::Ordinary, 1), Vec::new());

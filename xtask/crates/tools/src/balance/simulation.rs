@@ -3,10 +3,10 @@
 use super::cohort::Cohort;
 use crate::run_result::{Outcome, RunResult, RunTracker};
 use anyhow::{Result, ensure};
-use thirteen_below::sim::{LAST_FLOOR, SECOND};
+use thirteen_below::sim::{LAST_FLOOR, TICKS_PER_SECOND};
 
 /// A run that spends this long on one floor is stuck.
-const FLOOR_TIMEOUT_TICKS: i32 = 10 * 60 * SECOND;
+const FLOOR_TIMEOUT_TICKS: i32 = 10 * 60 * TICKS_PER_SECOND;
 /// An endless run that gets below this floor counts as won.
 const MAX_DEPTH: i32 = 4 * LAST_FLOOR;
 

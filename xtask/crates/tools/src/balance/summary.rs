@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
-use thirteen_below::sim::{Group, Kind, LAST_FLOOR, SECOND};
+use thirteen_below::sim::{Group, Kind, LAST_FLOOR, TICKS_PER_SECOND};
 
 const FIRST_BOSS_DEPTH: i32 = 3;
 const LATE_DEPTHS: RangeInclusive<i32> = 10..=12;
@@ -125,7 +125,7 @@ pub struct ItemSummary {
 }
 
 fn convert_to_seconds(tick_count: i32) -> f64 {
-    f64::from(tick_count) / f64::from(SECOND)
+    f64::from(tick_count) / f64::from(TICKS_PER_SECOND)
 }
 
 fn get_minutes(run: &RunResult) -> f64 {

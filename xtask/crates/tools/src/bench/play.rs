@@ -11,9 +11,9 @@ use thirteen_below::audio::Synth;
 use thirteen_below::devtools::{bot::Bot, scene};
 use thirteen_below::input::{Button, Input};
 use thirteen_below::render::Canvas;
-use thirteen_below::sim::{Game, SECOND};
+use thirteen_below::sim::{Game, TICKS_PER_SECOND};
 
-const TICK_COUNT: usize = 10 * SECOND as usize;
+const TICK_COUNT: usize = 10 * TICKS_PER_SECOND as usize;
 const SAMPLE_RATE: i32 = 48_000;
 
 #[derive(Serialize)]
@@ -66,7 +66,7 @@ pub fn measure_play(modules: &WasmModules, seed: u32, options: &Options) -> Resu
     }
 
     let mut canvas: Box<Canvas> = bytemuck::zeroed_box();
-    let mut samples = [0.; (SAMPLE_RATE / SECOND) as usize];
+    let mut samples = [0.; (SAMPLE_RATE / TICKS_PER_SECOND) as usize];
     let native = find_min_time(TRIAL_COUNT, || {
         let mut synth: Box<Synth> = bytemuck::zeroed_box();
         scene::set_up_fight(&mut game, seed);
@@ -82,7 +82,7 @@ pub fn measure_play(modules: &WasmModules, seed: u32, options: &Options) -> Resu
     let gamepad: Vec<_> = inputs
         .iter()
         .map(|input| {
-            let is_south_pressed = input.button == Button::Confirm || input.dash_mask != 0;
+            let is_south_pressed = input.button == Button::Confirm || input.action_mask != 0;
             (input.steer.x(), input.steer.y(), is_south_pressed)
         })
         .collect();

@@ -32,7 +32,7 @@ pub fn measure_rollbacks(seed: u32) -> Result<Vec<Row>> {
 fn measure_shape(seed: u32, shape: CrowdShape) -> Result<Row> {
     let [mut game, mut start] = array::from_fn(|_| bytemuck::zeroed_box::<Game>());
     let mut snapshots: [Box<Game>; ROLLBACK_TICKS] = array::from_fn(|_| bytemuck::zeroed_box());
-    let input = Input { partner: scene::get_crowd_input().steer, ..scene::get_crowd_input() };
+    let input = Input { partner_steer: scene::get_crowd_input().steer, ..scene::get_crowd_input() };
     scene::set_up_crowd(&mut game, seed, MONSTER_COUNT, shape);
     game.progress.save.duet_enabled = 1;
     let mut row = Row { shape: format!("{shape:?}"), ..Row::default() };

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use thirteen_below::devtools::image::{IndexedImage, get_rgb_palette};
 use thirteen_below::render::SIZE;
-use thirteen_below::sim::SECOND;
+use thirteen_below::sim::TICKS_PER_SECOND;
 
 /// A GIF's delays are in hundredths of a second, and three ticks are exactly five of those.
 pub const TICKS_PER_FRAME: i32 = 3;
@@ -15,7 +15,7 @@ pub fn encode_gif(frames: &[IndexedImage], scale: usize) -> Result<Vec<u8>> {
     for frame in frames {
         let mut frame =
             gif::Frame::from_indexed_pixels(side, side, frame.upscale(scale).pixels, None);
-        frame.delay = (100 * TICKS_PER_FRAME / SECOND) as u16;
+        frame.delay = (100 * TICKS_PER_FRAME / TICKS_PER_SECOND) as u16;
         encoder.write_frame(&frame)?;
     }
     Ok(encoder.into_inner()?)

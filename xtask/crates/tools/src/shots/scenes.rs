@@ -7,11 +7,11 @@ use thirteen_below::input::Input;
 use thirteen_below::point::PIXEL;
 use thirteen_below::render::Canvas;
 use thirteen_below::sim::Group;
-use thirteen_below::sim::{Entity, Game, SECOND, Screen};
+use thirteen_below::sim::{Entity, Game, Screen, TICKS_PER_SECOND};
 
-const CLIP_FRAME_COUNT: usize = (2 * SECOND / TICKS_PER_FRAME) as usize;
+const CLIP_FRAME_COUNT: usize = (2 * TICKS_PER_SECOND / TICKS_PER_FRAME) as usize;
 /// The length of play in which a clip is searched for.
-const SEARCH_TICKS: i32 = 60 * SECOND;
+const SEARCH_TICKS: i32 = 60 * TICKS_PER_SECOND;
 /// An entity within this distance of the hero is well inside the viewport.
 const VISIBLE_RADIUS: i32 = 60 * PIXEL;
 

@@ -15,7 +15,7 @@ use thirteen_below::devtools::replay::{InitialState, Recorder};
 use thirteen_below::input::{Button, Input};
 use thirteen_below::input::{PointerEvent, PointerPhase};
 use thirteen_below::point::Point;
-use thirteen_below::sim::{Game, Kind, SECOND, Save, Screen};
+use thirteen_below::sim::{Game, Kind, Save, Screen, TICKS_PER_SECOND};
 
 fn run_replay(directory: &Path) -> Output {
     // Each run builds the entry in the same directory.
@@ -76,7 +76,7 @@ fn random_device_input_matches_solo_and_in_a_duet() {
 fn assert_random_input_matches(save: Save) {
     let mut console: Box<Console> = bytemuck::zeroed_box();
     let (controls, mut random, mut ticks) =
-        (&mut console.controls, Rng::with_seed(1), 0..120 * SECOND);
+        (&mut console.controls, Rng::with_seed(1), 0..120 * TICKS_PER_SECOND);
     let mut pressed = Vec::new();
     let (succeeded, report) = record_and_replay(save, |game| {
         let position = Point::new(random.i32(-400..400), random.i32(-400..400));
@@ -112,8 +112,8 @@ fn assert_random_input_matches(save: Save) {
 fn departure_of_a_network_guest_matches() {
     let mut save = Save { duet_enabled: 1, ..Save::zeroed() };
     save.update_checksum();
-    let steering = Input { partner: Point::new(20, 0), ..Input::default() };
-    let release = Input { dash_mask: Input::RELEASE_PARTNER_BIT, ..Input::default() };
+    let steering = Input { partner_steer: Point::new(20, 0), ..Input::default() };
+    let release = Input { action_mask: Input::RELEASE_PARTNER_BIT, ..Input::default() };
     let mut inputs = [[steering; 60], [release; 60]].into_iter().flatten();
     let (succeeded, report) = record_and_replay(save, |_| inputs.next());
     assert!(succeeded, "{report}");
@@ -121,7 +121,7 @@ fn departure_of_a_network_guest_matches() {
 
 #[test]
 fn both_targets_report_the_first_mismatching_checksum() {
-    let (mut bot, mut ticks) = (Bot::default(), 0..10 * SECOND);
+    let (mut bot, mut ticks) = (Bot::default(), 0..10 * TICKS_PER_SECOND);
     let (succeeded, report) = record_and_replay(Save::zeroed(), |game| {
         let tick = ticks.next()?;
         // A change that no input accounts for.

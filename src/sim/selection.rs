@@ -1,0 +1,90 @@
+//! Input on every screen: moving the cursor, and the effect of selecting a row.
+
+use super::menu::REPEAT_TICKS;
+use super::screen::open_screen;
+use super::systems::health::shield_hero;
+use super::{
+    Button, Game, INPUT_GUARD_TICKS, Input, Kind, MAX_DEFLECTION, MAX_UPGRADE_LEVEL, PAUSE_ROWS,
+    ROW_HEIGHT, Screen, TAP_OUTSIDE, cards, transitions,
+};
+use crate::audio::Effect;
+use crate::point::Point;
+
+/// Applies `input` to the open menu, or opens the pause menu during play.
+pub fn update_menu(game: &mut Game, input: Input) {
+    if game.screen == Screen::Play {
+        if matches!(input.button, Button::Pause | Button::Suspend)
+            || input.button == Button::Tap && input.tap_y < PAUSE_ROWS
+        {
+            open_screen(game, Screen::Pause);
+        }
+        return;
+    }
+    let menu = &mut game.menu;
+    let steer = input.steer + input.partner_steer;
+    let direction = steer.y() / (MAX_DEFLECTION / 2);
+    if direction == 0 {
+        menu.next_repeat_age = 0;
+    } else if game.screen_age >= menu.next_repeat_age && menu.row_count > 0 {
+        menu.next_repeat_age = game.screen_age + REPEAT_TICKS;
+        menu.cursor = (menu.cursor + direction.signum()).min(menu.row_count - 1).max(0);
+        menu.has_cursor_moved = true;
+        game.tracker.play_effect(Effect::Blip);
+    }
+    if game.screen_age < menu.guard_end_age {
+        return;
+    }
+    let row_index = match input.button {
+        Button::Confirm => menu.cursor,
+        // A thumb outside the picture confirms only a row that has been chosen.
+        Button::Tap if input.tap_y == TAP_OUTSIDE && menu.has_cursor_moved => menu.cursor,
+        Button::Tap => (input.tap_y - menu.get_row_top(-1)) / ROW_HEIGHT - 1,
+        Button::Pause => -1,
+        // Steering also dismisses the title.
+        Button::None if game.screen == Screen::Title && steer != Point::ZERO => -1,
+        Button::None | Button::Suspend => return,
+    };
+    if (0..menu.row_count).contains(&row_index) {
+        menu.cursor = row_index;
+        let kind = menu.get_row(row_index);
+        select_row(game, kind);
+    } else if game.screen != Screen::Cards {
+        select_row(game, Kind::Back);
+    }
+}
+
+fn select_row(game: &mut Game, kind: Kind) {
+    let progress = &mut game.progress;
+    match (game.screen, kind) {
+        (Screen::Title | Screen::Dead | Screen::Won, _) => {
+            // The first game skips camp, which has nothing to buy or read yet.
+            let extra_depth = (progress.save.best_depth == 0).into();
+            transitions::resume_run(game, extra_depth);
+        }
+        (Screen::Bands, Kind::Back) => transitions::enter_floor(game, 0),
+        // The codex has nothing to select, so any press closes it.
+        (_, Kind::Back) | (Screen::Codex, _) => open_screen(game, Screen::Play),
+        (_, Kind::Sound) => progress.save.sound_disabled ^= 1,
+        (_, Kind::Crt) => progress.save.crt_disabled ^= 1,
+        (_, Kind::Duet) => progress.save.duet_enabled ^= 1,
+        (_, Kind::Shake) => progress.save.shake_disabled ^= 1,
+        (Screen::Shop, _)
+            if progress.save.upgrades.get(kind) < MAX_UPGRADE_LEVEL
+                && progress.save.banked_gold >= progress.get_upgrade_price(kind) =>
+        {
+            progress.save.banked_gold -= progress.get_upgrade_price(kind);
+            progress.save.upgrades.increment(kind);
+            progress.run.health = progress.get_max_health();
+            game.menu.guard_end_age = game.screen_age + INPUT_GUARD_TICKS;
+            game.tracker.play_effect(Effect::Card);
+        }
+        (Screen::Cards, _) => {
+            cards::take_card(&mut game.floor, progress, kind);
+            game.tracker.position = game.menu.song_position;
+            shield_hero(&mut game.floor, progress);
+            open_screen(game, Screen::Play);
+        }
+        (Screen::Bands, _) => transitions::take_band(game, kind),
+        _ => {}
+    }
+}

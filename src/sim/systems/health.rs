@@ -1,0 +1,26 @@
+//! Damage to the hero, and the safety that follows it.
+
+use super::spawn::spawn_at;
+use crate::audio::Effect;
+use crate::sim::events::emit_event;
+use crate::sim::{FloorState, Kind, Progress};
+
+/// The duration of invulnerability after a hit, a card or a brazier.
+pub const INVULNERABILITY_TICKS: i32 = 80;
+
+pub fn damage_hero(floor: &mut FloorState, progress: &mut Progress, _source: Kind, owner: Kind) {
+    if floor.tick_count >= floor.invulnerable_until {
+        progress.run.health -= 1;
+        floor.last_damage_source = owner;
+        emit_event!(Hit { source: _source, owner });
+        floor.streak_ticks = 0;
+        floor.start_screen_shake(Effect::Hurt);
+        shield_hero(floor, progress);
+    }
+}
+
+/// Makes the hero briefly invulnerable, and knocks nearby monsters back.
+pub fn shield_hero(floor: &mut FloorState, progress: &Progress) {
+    floor.invulnerable_until = floor.tick_count + INVULNERABILITY_TICKS;
+    spawn_at(floor, progress, Kind::Shock, floor.hero.position);
+}
