@@ -23,8 +23,7 @@ it("play --watch reloads on a save, and plays on under the error of a failed bui
     buildBinary("xtask", "xtask"),
     ["play", "--watch", "--port=0", "--no-open"],
     {
-      cwd: COPY,
-      env: { ...process.env, CARGO_MANIFEST_DIR: join(ROOT, "xtask") },
+      env: { ...process.env, CARGO_MANIFEST_DIR: COPY },
       stdio: ["ignore", "pipe", "pipe"],
     },
   );

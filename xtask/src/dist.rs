@@ -1,21 +1,23 @@
 //! `cargo xtask dist`.
 
-use crate::entry::{Entry, ZIP_NAME};
-use crate::tune::{self, Stage};
-use crate::workspace::Workspace;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use pack13k::cli::{OVER_LIMIT, parse_byte_count, print_output};
-use pack13k::files;
 use pack13k::report::{Report, Summary, text};
-use std::fs;
 use std::process::ExitCode;
 use std::time::Duration;
+use xtask::entry::{Entry, ZIP_NAME};
+use xtask::files;
+use xtask::tune::{self, Stage};
+use xtask::workspace::Workspace;
 
 /// The report on the committed entry, with which `size` compares.
 const BASELINE_PATH: &str = "xtask/prices.json";
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Environment:
+  WASM_OPT  A native wasm-opt for --tune, in place of compiling one")]
 pub struct Options {
     /// The most bytes that the zip may have. Over it, dist/ is left unchanged
     #[arg(long, value_name = "BYTES", default_value = "13k", value_parser = parse_byte_count)]
@@ -53,10 +55,10 @@ impl Options {
         for (name, contents) in entry.get_files() {
             let path = workspace.root.join("dist").join(name);
             if self.check {
-                let is_fresh = fs::read(path).is_ok_and(|committed| committed == contents);
+                let is_fresh = fs_err::read(path).is_ok_and(|committed| committed == contents);
                 ensure!(is_fresh, "dist/{name} is stale; run `cargo xtask dist`");
             } else {
-                files::write_bytes(&path, contents)?;
+                files::write_atomically(&path, contents)?;
             }
         }
         if !self.check {

@@ -1,25 +1,17 @@
 //! `cargo xtask`: builds, packs, measures and tests the entry, and runs the other tools.
 
-mod bench;
 mod dist;
-mod entry;
 mod play;
 mod size;
 mod test;
-mod tune;
-mod workspace;
 
 use anyhow::Result;
 use clap::{Args, Parser};
-use entry::tuning::Tuning;
-use entry::{compile, optimize};
-use pack13k::attribution::Mapping;
-use pack13k::{files, wasm};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::{ExitCode, ExitStatus};
-use workspace::Workspace;
-use xtask::create_cargo_command;
+use std::process::{Command, ExitCode};
+use xshell::{Cmd, Shell};
+use xtask::cargo::create_cargo_command;
+use xtask::workspace::Workspace;
 
 /// Builds, packs, measures and tests Thirteen Below.
 #[derive(Parser)]
@@ -33,9 +25,6 @@ enum Task {
     Play(play::Options),
     /// Open the native game's lab; `--watch` applies each saved change
     Lab(ForwardedArguments),
-    /// Build a library package as wasm, with the entry's compiler options and wasm-opt
-    #[command(hide = true)]
-    BuildWasm { package: String, output: PathBuf },
     /// Run every check and test
     Test(test::Options),
     /// Draw the sprites on a contact sheet
@@ -63,36 +52,23 @@ struct ForwardedArguments {
 impl ForwardedArguments {
     /// Runs `subcommand` of `xtask-tools` in the current directory.
     fn run_tool(self, workspace: &Workspace, subcommand: &str, profile: &str) -> Result<ExitCode> {
-        let status = create_cargo_command(Path::new("."))
+        let shell = Shell::new()?;
+        let cargo = create_cargo_command(&shell)
             .args(["run", "--package=xtask-tools", "--profile", profile, "--manifest-path"])
-            .arg(workspace.root.join("Cargo.toml"))
-            .args(["--", subcommand])
-            .args(self.arguments)
-            .status()?;
-        Ok(to_exit_code(status))
+            .arg(workspace.root.join("Cargo.toml"));
+        self.run_command(cargo.args(["--", subcommand]))
     }
 
     /// Runs the lab in the workspace's root, with the dev profile for its incremental builds.
     fn run_lab(self, workspace: &Workspace) -> Result<ExitCode> {
-        let status = create_cargo_command(&workspace.root)
-            .args(["run", "--bin=thirteen-below", "--", "--lab"])
-            .args(self.arguments)
-            .status()?;
-        Ok(to_exit_code(status))
+        let arguments = ["run", "--bin=thirteen-below", "--", "--lab"];
+        self.run_command(create_cargo_command(&workspace.create_shell()?).args(arguments))
     }
-}
 
-fn to_exit_code(status: ExitStatus) -> ExitCode {
-    status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8))
-}
-
-fn build_wasm(workspace: &Workspace, package: &str, output: &Path) -> Result<ExitCode> {
-    let flags = Tuning::read(workspace)?.flags;
-    let artifact = compile::compile_module(workspace, &["--package", package], &flags)?;
-    let (linked, mappings) = (files::read_bytes(&artifact.path)?, [Mapping::default()]);
-    let (module, _) = optimize::optimize_module(workspace, &linked, &mappings, &flags.wasm_opt)?;
-    files::write_bytes(output, wasm::strip_custom_sections(&module, &[])?)?;
-    Ok(ExitCode::SUCCESS)
+    fn run_command(self, command: Cmd) -> Result<ExitCode> {
+        let status = Command::from(command.args(self.arguments)).status()?;
+        Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
+    }
 }
 
 fn run_task(task: Task) -> Result<ExitCode> {
@@ -103,10 +79,6 @@ fn run_task(task: Task) -> Result<ExitCode> {
         Task::Play(options) => options.run(workspace),
         Task::Lab(arguments) => arguments.run_lab(workspace),
         Task::Test(options) => options.run(workspace),
-        Task::BuildWasm { package, output } => build_wasm(workspace, &package, &output),
-        Task::Bench(tool) if tool.arguments.first().is_some_and(|first| first == "pack") => {
-            bench::Options::parse_from(tool.arguments).run(workspace)
-        }
         Task::Sheet(tool) => tool.run_tool(workspace, "sheet", "dev"),
         Task::Song(tool) => tool.run_tool(workspace, "song", "dev"),
         Task::Balance(tool) => tool.run_tool(workspace, "balance", "release"),

@@ -1,13 +1,13 @@
 //! `cargo xtask size`.
 
 use crate::dist::read_baseline;
-use crate::entry::Entry;
-use crate::workspace::Workspace;
 use anyhow::Result;
 use pack13k::ModelConfig;
 use pack13k::cli::{InputPaths, ReportOptions};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use xtask::entry::Entry;
+use xtask::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -1,34 +1,40 @@
-//! Locates the checkout, its tools and their tuning.
+//! Locates the checkout, and installs and runs its Node.js tools.
 
+use crate::cargo::{build_artifact, create_cargo_command};
 use anyhow::{Context, Result};
-use indicatif::ProgressBar;
+use cargo_metadata::MetadataCommand;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::env;
-use std::path::PathBuf;
-use std::process::Command;
-use std::time::Duration;
-use xtask::{build_artifact, create_cargo_command, run_node, run_program};
+use std::path::{Path, PathBuf};
+use xshell::{Cmd, Shell, cmd};
+
+const NODE_HINT: &str = "the tools need Node.js 26 or later, from https://nodejs.org";
+
+/// Returns the checkout's root directory. A path fixed at compile time would name another checkout
+/// once `target/` is copied, so this reads the variable that `cargo run` and `cargo test` set.
+pub fn find_root() -> Result<PathBuf> {
+    let directory = env::var_os("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?;
+    Ok(MetadataCommand::new().current_dir(directory).no_deps().exec()?.workspace_root.into())
+}
 
 #[derive(Clone)]
 pub struct Workspace {
-    /// The checkout to build: the one that contains the current directory.
     pub root: PathBuf,
-    /// The `xtask` directory that cargo ran this program from. It supplies the tools and the tuning.
-    pub xtask_directory: PathBuf,
-    /// The path of the native wasm-opt, once [`Self::build_native_wasm_opt`] has run.
-    native_wasm_opt_path: Option<PathBuf>,
+    /// Set by [`Self::build_native_wasm_opt`].
+    pub native_wasm_opt_path: Option<PathBuf>,
 }
 
 impl Workspace {
     pub fn find() -> Result<Self> {
-        let arguments = ["locate-project", "--workspace", "--message-format=plain"];
-        let manifest = run_program(create_cargo_command(&env::current_dir()?).args(arguments))?;
-        let mut root = PathBuf::from(String::from_utf8(manifest)?.trim_end());
-        root.pop();
-        let xtask_directory =
-            env::var_os("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?.into();
-        Ok(Self { root, xtask_directory, native_wasm_opt_path: None })
+        Ok(Self { root: find_root()?, native_wasm_opt_path: None })
+    }
+
+    /// Returns a shell whose working directory is the root.
+    pub fn create_shell(&self) -> Result<Shell> {
+        let shell = Shell::new()?;
+        shell.change_dir(&self.root);
+        Ok(shell)
     }
 
     /// Returns the path of a file that every build of the entry leaves behind.
@@ -36,30 +42,56 @@ impl Workspace {
         self.root.join("target/entry").join(file_name)
     }
 
-    /// Returns this workspace with the `wasm-opt` crate as its optimizer. That starts faster than
-    /// the npm package's, which pays for compiling its C++ only over the many runs of a search.
-    pub fn build_native_wasm_opt(&self) -> Result<Self> {
-        let progress = ProgressBar::new_spinner()
-            .with_message("building wasm-opt, which takes about 15 minutes the first time");
-        progress.enable_steady_tick(Duration::from_millis(500));
-        let mut cargo = create_cargo_command(&self.xtask_directory);
-        let artifact = build_artifact(cargo.arg("build"), &["--package=xtask-wasm-opt"])?;
-        progress.finish_and_clear();
-        Ok(Self { native_wasm_opt_path: Some(artifact.path), ..self.clone() })
+    /// Installs the npm packages that `directory` lists, unless they are up to date.
+    pub fn install_npm_packages(&self, directory: &str) -> Result<()> {
+        let shell = self.create_shell()?;
+        shell.change_dir(directory);
+        let (lock, stamp_path) = (shell.read_file("package-lock.json")?, "node_modules/.installed");
+        if shell.read_file(stamp_path).ok().as_ref() != Some(&lock) {
+            eprintln!("installing the npm packages of {}", shell.current_dir().display());
+            let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
+            cmd!(shell, "{npm} ci --no-audit --engine-strict").read().context(NODE_HINT)?;
+            shell.write_file(stamp_path, lock)?;
+        }
+        Ok(())
     }
 
-    pub fn create_wasm_opt_command(&self) -> Result<Command> {
+    /// Returns this workspace with a native wasm-opt as its optimizer: the program that `WASM_OPT`
+    /// names, or else the `wasm-opt` crate. That starts faster than the npm package's, which pays
+    /// for compiling its C++ only over the many runs of a search.
+    pub fn build_native_wasm_opt(&self) -> Result<Self> {
+        let shell = self.create_shell()?;
+        let path = if let Some(path) = shell.var_os("WASM_OPT") {
+            fs_err::canonicalize(path)?
+        } else {
+            eprintln!("building wasm-opt, which takes about 15 minutes the first time");
+            build_artifact(create_cargo_command(&shell).arg("build"), &["-p=xtask-wasm-opt"])
+                .context("wasm-opt needs a C++ compiler, such as `apt-get install g++` installs")?
+                .path
+        };
+        Ok(Self { native_wasm_opt_path: Some(path), ..self.clone() })
+    }
+
+    pub fn create_wasm_opt_command<'a>(&self, shell: &'a Shell) -> Result<Cmd<'a>> {
         if let Some(path) = &self.native_wasm_opt_path {
-            return Ok(Command::new(path));
+            return Ok(shell.cmd(path));
         }
-        xtask::install_npm_packages(&self.xtask_directory)?;
-        let mut node = Command::new("node");
-        node.arg(self.xtask_directory.join("node_modules/binaryen/bin/wasm-opt"));
-        Ok(node)
+        self.install_npm_packages("xtask")?;
+        let script = self.root.join("xtask/node_modules/binaryen/bin/wasm-opt");
+        // A run is too short for V8's optimizing compiler, which would double its processor time.
+        Ok(cmd!(shell, "node --liftoff-only {script}"))
     }
 
     /// Runs a script of `xtask/js`, with JSON on its standard input and output.
     pub fn run_script<T: DeserializeOwned>(&self, file_name: &str, input: &Value) -> Result<T> {
-        run_node(&[&self.xtask_directory.join("js").join(file_name)], input.to_string().as_bytes())
+        self.install_npm_packages("xtask")?;
+        run_node(&[&self.root.join("xtask/js").join(file_name)], input)
     }
+}
+
+/// Runs the script that is the first of `arguments`, with JSON on its standard input and output.
+pub fn run_node<T: DeserializeOwned>(arguments: &[&Path], input: &Value) -> Result<T> {
+    let shell = Shell::new()?;
+    let output = cmd!(shell, "node {arguments...}").stdin(input.to_string()).read()?;
+    Ok(serde_json::from_str(&output)?)
 }

@@ -2,13 +2,13 @@
 
 use super::call_graph::CallGraph;
 use super::tuning::{Flags, Inlining};
+use crate::cargo::{Artifact, WASM_TARGET, build_artifact, create_cargo_command, install_target};
+use crate::files;
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, bail};
+use fs_err::{self as fs, File};
 use pack13k::attribution::{AssetTable, SymbolParser};
-use pack13k::files;
 use pack13k::layout::memory::Memory;
-use std::fs::{self, File};
-use xtask::{Artifact, build_artifact, create_cargo_command};
 
 /// The length of the game's stack, in bytes.
 const STACK_LENGTH: usize = 1 << 20;
@@ -72,11 +72,7 @@ pub fn compile_game(
         if used_options == llvm_options {
             let directory = artifact.output_directory.context("the game has no build script")?;
             let assets = files::read_json(&directory.join("assets.json"))?;
-            return Ok(CompiledGame {
-                linked: files::read_bytes(&artifact.path)?,
-                assets,
-                call_graph,
-            });
+            return Ok(CompiledGame { linked: fs::read(&artifact.path)?, assets, call_graph });
         }
     }
     bail!("the source changed during the build")
@@ -88,15 +84,17 @@ pub fn compile_module(
     cargo_arguments: &[&str],
     flags: &Flags,
 ) -> Result<Artifact> {
-    let mut cargo = create_cargo_command(&workspace.root);
-    // This turns off rustc's own inliner, which leaves every decision to LLVM and the tuning.
-    cargo.env("CARGO_INCREMENTAL", "1");
-    cargo.args(["rustc", "--lib", "--crate-type=cdylib", "--profile=entry"]);
-    cargo.arg("--target=wasm32-unknown-unknown").args(cargo_arguments);
+    let shell = workspace.create_shell()?;
+    install_target(&shell, WASM_TARGET)?;
+    let cargo = create_cargo_command(&shell)
+        // This turns off rustc's own inliner, which leaves every decision to LLVM and the tuning.
+        .env("CARGO_INCREMENTAL", "1")
+        .args(["rustc", "--lib", "--crate-type=cdylib", "--profile=entry", "--target", WASM_TARGET])
+        .args(cargo_arguments);
     let llvm_arguments = format!("-Cllvm-args=-opt-bisect-verbose=false {}", flags.llvm.join(" "));
     let mut rustc_arguments = vec!["--", "-Clink-arg=--no-stack-first", &llvm_arguments];
     rustc_arguments.extend(flags.rustc.iter().map(String::as_str));
-    build_artifact(&mut cargo, &rustc_arguments)
+    build_artifact(cargo, &rustc_arguments)
 }
 
 /// Parses the IR of the most recent compilation. Empty before the first.

@@ -6,16 +6,17 @@ pub mod optimize;
 pub mod shell;
 pub mod tuning;
 
+use crate::files;
 use crate::workspace::Workspace;
 use anyhow::{Result, ensure};
-use compile::{CompiledGame, compile_game, create_symbol_parser};
+use compile::{CompiledGame, compile_game, compile_module, create_symbol_parser};
 use optimize::optimize_module;
-use pack13k::attribution::{AttributedModule, Attribution, ItemKind};
+use pack13k::attribution::{AttributedModule, Attribution, ItemKind, Mapping};
 use pack13k::layout::memory::{MemoryLayout, merge_data_segments};
 use pack13k::layout::{Code, Layout};
 use pack13k::report::Subject;
 use pack13k::wasm::{self, SectionId};
-use pack13k::{Input, Package, files};
+use pack13k::{Input, Package};
 use serde::Deserialize;
 use serde_json::json;
 use shell::Shell;
@@ -98,9 +99,11 @@ pub struct Program {
 
 impl Program {
     pub fn build(workspace: &Workspace, tuning: &Tuning) -> Result<Self> {
+        eprintln!("compiling the game");
         let game = compile_game(workspace, &tuning.flags, &tuning.inlining)?;
         let relocated = RelocatedGame::new(&game, &tuning.memory)?;
         let shell = Shell::minify(workspace, &relocated.linked)?;
+        eprintln!("running wasm-opt");
         let optimized = relocated.optimize(workspace, &shell, &tuning.flags.wasm_opt)?;
         let (module, stale_layout) =
             optimized.apply_layout(&tuning.layout, &relocated.attribution)?;
@@ -142,6 +145,7 @@ impl Entry {
         let program = Program::build(workspace, &tuning)?;
         program.stale_names.iter().for_each(StaleNames::print_warning);
         let input = program.create_input();
+        eprintln!("packing");
         let package = pack13k::pack(&input, &tuning.model)?;
         unpack_page(workspace, &package.html, &input)?;
 
@@ -153,7 +157,7 @@ impl Entry {
             ("exports.json", exports.as_bytes()),
         ];
         for (name, contents) in inputs.into_iter().chain(entry.get_files()) {
-            files::write_bytes(&workspace.get_output_path(name), contents)?;
+            files::write_atomically(&workspace.get_output_path(name), contents)?;
         }
         Ok(entry)
     }
@@ -168,6 +172,14 @@ impl Entry {
         let RelocatedGame { linked, attribution } = relocated;
         Subject { linked, attribution, module, script: &shell.script, costs: &self.package.costs }
     }
+}
+
+/// Builds the library of `package` as wasm, with the entry's compiler options and wasm-opt.
+pub fn build_library_module(workspace: &Workspace, package: &str) -> Result<Vec<u8>> {
+    let flags = Tuning::read(workspace)?.flags;
+    let linked = fs_err::read(compile_module(workspace, &["--package", package], &flags)?.path)?;
+    let (module, _) = optimize_module(workspace, &linked, &[Mapping::default()], &flags.wasm_opt)?;
+    wasm::strip_custom_sections(&module, &[])
 }
 
 /// Runs the unpacker of a page under Node.js, and checks that it yields `input`. Returns the

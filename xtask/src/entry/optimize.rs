@@ -3,10 +3,9 @@
 use crate::workspace::Workspace;
 use anyhow::{Result, anyhow};
 use pack13k::attribution::Mapping;
-use pack13k::files;
 use pack13k::wasm::{self, SectionId};
 use serde_json::Value;
-use xtask::run_program;
+use xshell::Shell;
 
 /// The features that rustc's output needs, then three promises that the game keeps: it never traps
 /// on purpose, starts with zeroed memory, and has no pointer under 1,024. wasmparser validates the
@@ -29,21 +28,21 @@ pub fn optimize_module(
     mappings: &[Mapping],
     runs: &[Vec<String>],
 ) -> Result<(Vec<u8>, Vec<Mapping>)> {
-    let directory = tempfile::tempdir()?;
-    let (module_path, map_path) = (directory.path().join("wasm"), directory.path().join("map"));
+    let (shell, directory) = (Shell::new()?, tempfile::tempdir()?);
+    shell.change_dir(&directory);
     let module = wasm::strip_custom_sections(module, &["name"])?;
-    files::write_bytes(&module_path, &module)?;
-    files::write_bytes(&map_path, encode_source_map(mappings, find_code_start(&module))?)?;
+    shell.write_file("wasm", &module)?;
+    shell.write_file("map", encode_source_map(mappings, find_code_start(&module))?)?;
     for arguments in runs {
-        run_program(
-            (workspace.create_wasm_opt_command()?.current_dir(&directory))
-                .args(["wasm", "-ism", "map", "-o", "wasm", "-osm", "map"])
-                .args(COMMON_ARGUMENTS)
-                .args(arguments.iter().flat_map(|argument| argument.split_whitespace())),
-        )?;
+        (workspace.create_wasm_opt_command(&shell)?)
+            .args(["wasm", "-ism", "map", "-o", "wasm", "-osm", "map"])
+            .args(COMMON_ARGUMENTS)
+            .args(arguments.iter().flat_map(|argument| argument.split_whitespace()))
+            .read()?;
     }
-    let module = wasm::strip_custom_sections(&files::read_bytes(&module_path)?, &["name"])?;
-    let mappings = parse_source_map(&files::read_json(&map_path)?, find_code_start(&module))?;
+    let module = wasm::strip_custom_sections(&shell.read_binary_file("wasm")?, &["name"])?;
+    let map = serde_json::from_str(&shell.read_file("map")?)?;
+    let mappings = parse_source_map(&map, find_code_start(&module))?;
     Ok((module, mappings))
 }
 

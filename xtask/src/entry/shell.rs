@@ -1,8 +1,9 @@
 //! Minifies the web shell, and gives the wasm's exports the short names that it then uses.
 
+use crate::files;
 use crate::workspace::Workspace;
 use anyhow::Result;
-use pack13k::{files, wasm};
+use pack13k::wasm;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -39,7 +40,6 @@ impl Shell {
             }
         }
         let exports: Vec<_> = exports.iter().map(|export| export.name).collect();
-        xtask::install_npm_packages(&workspace.xtask_directory)?;
         let request = json!({ "shell": source, "exports": exports });
         Ok(Self { constants, ..workspace.run_script("minify.js", &request)? })
     }

@@ -1,10 +1,11 @@
 //! The files of `xtask/tuning`, which `dist --tune` writes and every build reads.
 
+use crate::files;
 use crate::workspace::Workspace;
 use anyhow::Result;
+use pack13k::ModelConfig;
 use pack13k::layout::Layout;
 use pack13k::layout::memory::MemoryLayout;
-use pack13k::{ModelConfig, files};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -52,7 +53,7 @@ pub fn write_tuning(workspace: &Workspace, field: &str, value: &impl Serialize) 
 }
 
 fn get_path(workspace: &Workspace, field: &str) -> PathBuf {
-    workspace.xtask_directory.join(format!("tuning/{field}.json"))
+    workspace.root.join(format!("xtask/tuning/{field}.json"))
 }
 
 /// The names in one tuning file that match nothing in the current build.

@@ -2,10 +2,10 @@
 
 mod watch;
 
-use crate::entry::{Entry, PAGE_NAME};
-use crate::workspace::Workspace;
 use anyhow::{Context, Result};
 use std::process::ExitCode;
+use xtask::entry::{Entry, PAGE_NAME};
+use xtask::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -1,19 +1,20 @@
 //! `cargo xtask play --watch`: rebuilds the game when its sources change, and serves the last good
 //! build to a page that polls for a newer one.
 
-use crate::entry::compile::{GAME_ARGUMENTS, compile_module};
-use crate::entry::tuning::Flags;
-use crate::workspace::Workspace;
 use anyhow::{Result, anyhow, ensure};
-use notify::{Event, RecursiveMode, Watcher};
-use pack13k::{files, wasm};
+use notify_debouncer_mini::{new_debouncer, notify::RecursiveMode};
+use pack13k::wasm;
 use serde_json::json;
 use std::net::Ipv4Addr;
-use std::process::Command;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 use tiny_http::{Header, Request, Response};
+use xshell::cmd;
+use xtask::entry::compile::{GAME_ARGUMENTS, compile_module};
+use xtask::entry::tuning::Flags;
+use xtask::files;
+use xtask::workspace::Workspace;
 
 const SOURCE_DIRECTORIES: [&str; 3] = ["src", "glyphs", "music"];
 const SHELL_PATH: &str = "src/web/shell.js";
@@ -54,19 +55,15 @@ impl Server {
     /// Builds now and after every change. Returns only if the file watcher fails.
     pub fn rebuild_on_changes(&self, workspace: &Workspace) -> Result<()> {
         let (sender, changes) = mpsc::channel();
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            // The build itself reads the sources.
-            if !event.is_ok_and(|event| event.kind.is_access()) {
-                sender.send(()).ok();
-            }
-        })?;
+        let mut debouncer = new_debouncer(DEBOUNCE_INTERVAL, sender)?;
         for directory in SOURCE_DIRECTORIES {
-            watcher.watch(&workspace.root.join(directory), RecursiveMode::Recursive)?;
+            debouncer.watcher().watch(&workspace.root.join(directory), RecursiveMode::Recursive)?;
         }
         loop {
             self.rebuild(workspace);
-            changes.recv()?;
-            while changes.recv_timeout(DEBOUNCE_INTERVAL).is_ok() {}
+            changes.recv()??;
+            // One build covers every change that was saved during the previous one.
+            changes.try_iter().for_each(drop);
         }
     }
 
@@ -87,17 +84,16 @@ impl Server {
 
 /// Builds without wasm-opt, the minifier or the packer. Unlike the entry, it keeps bounds checks.
 fn build_script(workspace: &Workspace) -> Result<String> {
-    let shell = files::read_text(&workspace.root.join(SHELL_PATH))?;
-    let mut node = Command::new("node");
-    let check =
-        xtask::spawn_and_wait(node.current_dir(&workspace.root).args(["--check", SHELL_PATH]))?;
+    let script = files::read_text(&workspace.root.join(SHELL_PATH))?;
+    let shell = workspace.create_shell()?;
+    let check = cmd!(shell, "node --check {SHELL_PATH}").ignore_status().output()?;
     let diagnostic = String::from_utf8_lossy(&check.stderr);
     ensure!(check.status.success(), "{}", diagnostic.split("\n    at ").next().unwrap_or_default());
 
     let artifact = compile_module(workspace, &GAME_ARGUMENTS, &Flags::default())?;
-    let module = wasm::strip_custom_sections(&files::read_bytes(&artifact.path)?, &["name"])?;
+    let module = wasm::strip_custom_sections(&fs_err::read(&artifact.path)?, &["name"])?;
     // The shell starts on the first line, so the browser reports its true line numbers.
-    Ok(format!("const GAME_WASM = new Uint8Array({}); {shell}", json!(module)))
+    Ok(format!("const GAME_WASM = new Uint8Array({}); {script}", json!(module)))
 }
 
 fn send_response(request: Request, state: &Mutex<State>) {

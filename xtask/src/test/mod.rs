@@ -5,16 +5,16 @@
 
 mod prerequisites;
 
-use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
 use pack13k::cli::print_output;
 use std::fs::File;
 use std::io::{Seek, stderr};
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
-use std::{env, fs, io, thread};
+use std::{env, io, thread};
 use tempfile::TempDir;
-use xtask::{create_cargo_command, run_program};
+use xtask::cargo::create_cargo_command;
+use xtask::workspace::Workspace;
 
 /// wasm-opt is always built alone. With other crates' features, its C++ would be built again.
 const WORKSPACE_PACKAGES: &str = "--locked --workspace --exclude=xtask-wasm-opt";
@@ -159,12 +159,13 @@ impl Options {
 fn build_binaries(workspace: &Workspace) -> Result<TempDir> {
     eprintln!("== build");
     let (executable, directory) = (env::current_exe()?, tempfile::tempdir()?);
-    let mut cargo = create_cargo_command(&workspace.root);
-    run_program(cargo.args(["test", "--no-run"]).args(WORKSPACE_PACKAGES.split(' ')))?;
+    let shell = workspace.create_shell()?;
+    create_cargo_command(&shell)
+        .args(["test", "--no-run"])
+        .args(WORKSPACE_PACKAGES.split(' '))
+        .run()?;
     for name in BINARIES {
-        let source = executable.with_file_name(name);
-        fs::copy(&source, directory.path().join(name))
-            .with_context(|| format!("cannot copy {}", source.display()))?;
+        shell.copy_file(executable.with_file_name(name), &directory)?;
     }
     Ok(directory)
 }

@@ -1,12 +1,10 @@
 //! Installs what the stages need and the machine lacks.
 
 use super::Stage::{self, Browser, Install, Lint, Native, Rust};
-use crate::workspace::Workspace;
-use anyhow::{Context, Result, ensure};
-use std::process::Command;
-use xtask::{install_npm_packages, run_program};
-
-const MIN_NODE_VERSION: u32 = 26;
+use anyhow::{Result, ensure};
+use xshell::cmd;
+use xtask::cargo::{WASM_TARGET, install_target};
+use xtask::workspace::Workspace;
 
 /// Debian packages. Each has a shell command that succeeds if it or an equivalent is installed, and
 /// the stages that need it.
@@ -40,20 +38,11 @@ const PACKAGES: &[(&str, &str, &[Stage])] = &[
 const WINDOWED: &[Stage] = &[Browser, Native, Install];
 
 pub fn install_prerequisites(workspace: &Workspace, stages: &[Stage]) -> Result<()> {
-    let create_command = |script: &str| {
-        let mut shell = Command::new("sh");
-        shell.current_dir(&workspace.root).args(["-c", script]);
-        shell
-    };
-    let succeeds =
-        |script: &str| create_command(script).output().is_ok_and(|run| run.status.success());
-    let run_script = |script: &str| {
-        eprintln!("$ {script}");
-        run_program(create_command(script).env("DEBIAN_FRONTEND", "noninteractive"))
-    };
+    let shell = workspace.create_shell()?;
+    let succeeds = |script: &str| cmd!(shell, "sh -c {script}").output().is_ok();
 
     if !succeeds("cargo clippy --version && cargo fmt --version") {
-        run_script("rustup component add clippy rustfmt")?;
+        cmd!(shell, "rustup component add clippy rustfmt").run()?;
     }
     if stages.iter().all(|&stage| stage == Stage::Quick) {
         return Ok(());
@@ -73,21 +62,10 @@ pub fn install_prerequisites(workspace: &Workspace, stages: &[Stage]) -> Result<
             succeeds("[ $(id -u) = 0 ] && command -v apt-get"),
             "the tests need Debian packages that are missing. Run:\n\n    sudo sh -c '{script}'"
         );
-        run_script(&script)?;
+        cmd!(shell, "sh -c {script}").env("DEBIAN_FRONTEND", "noninteractive").run()?;
     }
-    if !succeeds("ls \"$(rustc --print target-libdir --target wasm32-unknown-unknown)\"") {
-        run_script("rustup target add wasm32-unknown-unknown")?;
-    }
-
-    ensure!(
-        succeeds(&format!(
-            "[ $(node -p 'parseInt(process.versions.node)') -ge {MIN_NODE_VERSION} ]"
-        )),
-        "the tests need Node.js {MIN_NODE_VERSION} or later, from https://nodejs.org"
-    );
-    for directory in [&workspace.root, &workspace.xtask_directory] {
-        install_npm_packages(directory)
-            .with_context(|| format!("cannot install the packages of {}", directory.display()))?;
-    }
+    install_target(&shell, WASM_TARGET)?;
+    workspace.install_npm_packages(".")?;
+    workspace.install_npm_packages("xtask")?;
     Ok(())
 }

@@ -12,7 +12,7 @@ pub struct Output {
 
 pub fn create_xtask_command(checkout: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO_BIN_EXE_xtask").expect("cargo sets this"));
-    command.current_dir(checkout).args(arguments.split(' '));
+    command.env("CARGO_MANIFEST_DIR", checkout).args(arguments.split(' '));
     command
 }
 
@@ -30,8 +30,7 @@ pub fn run_xtask_successfully(checkout: &Path, arguments: &str) -> Output {
 }
 
 pub fn find_checkout() -> PathBuf {
-    let xtask_directory = env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets this for tests");
-    Path::new(&xtask_directory).parent().unwrap().into()
+    xtask::workspace::find_root().unwrap()
 }
 
 /// Returns a fresh copy of the sources. Its own `target/` persists between runs, which saves

@@ -10,7 +10,6 @@ mod sheet;
 mod shots;
 mod song;
 mod wasm;
-mod workspace;
 
 use clap::Parser;
 use std::process::ExitCode;

@@ -1,6 +1,5 @@
 //! A hidden command that gives the browser and native tests reference data from the core, as JSON.
 
-use crate::workspace::write_file;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 use std::mem::offset_of;
@@ -61,7 +60,7 @@ pub fn run(query: &Query) -> Result<()> {
                 sound.is_some().then_some(&mut samples),
             );
             if let Some(path) = sound {
-                write_file(path, bytemuck::cast_slice::<f32, u8>(&samples))?;
+                fs_err::write(path, bytemuck::cast_slice::<f32, u8>(&samples))?;
             }
             parts
         }

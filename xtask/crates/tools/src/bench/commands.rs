@@ -1,12 +1,13 @@
 //! Times the game's build and each development command.
 
-use crate::workspace::{create_cargo_command, find_root};
 use anyhow::{Context, Result};
+use fs_err::File;
 use serde::Serialize;
-use std::fs::File;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::{Instant, SystemTime};
 use wait4::{ResUse, Wait4};
+use xtask::cargo::create_cargo_command;
+use xtask::workspace::Workspace;
 
 const COMMANDS: [&str; 6] = [
     "build",
@@ -31,29 +32,29 @@ pub struct Row {
     pub succeeded: bool,
 }
 
-pub fn measure_commands() -> Result<Vec<Row>> {
+pub fn measure_commands(workspace: &Workspace) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for command in COMMANDS {
         let arguments: Vec<_> = command.split(' ').collect();
         // The first run builds the command's dependencies.
-        time_cargo(format!("`cargo {command}`, first"), &arguments)?;
-        let edited_file = File::options().write(true).open(find_root()?.join(EDITED_FILE))?;
+        time_cargo(workspace, format!("`cargo {command}`, first"), &arguments)?;
+        let edited_file = File::options().write(true).open(workspace.root.join(EDITED_FILE))?;
         edited_file.set_modified(SystemTime::now())?;
-        rows.push(time_cargo(format!("`cargo {command}`, after an edit"), &arguments)?);
-        rows.push(time_cargo(format!("`cargo {command}`, again"), &arguments)?);
+        rows.push(time_cargo(workspace, format!("`cargo {command}`, after an edit"), &arguments)?);
+        rows.push(time_cargo(workspace, format!("`cargo {command}`, again"), &arguments)?);
     }
     let target_directory = tempfile::tempdir()?;
     let arguments =
         ["build", "--release", "--target-dir", &target_directory.path().to_string_lossy()];
-    rows.push(time_cargo("`cargo build --release`, from nothing".into(), &arguments)?);
+    rows.push(time_cargo(workspace, "`cargo build --release`, from nothing".into(), &arguments)?);
     Ok(rows)
 }
 
-fn time_cargo(command: String, arguments: &[&str]) -> Result<Row> {
+fn time_cargo(workspace: &Workspace, command: String, arguments: &[&str]) -> Result<Row> {
     eprintln!("  {command}");
+    let mut cargo = Command::from(create_cargo_command(&workspace.create_shell()?));
     let start = Instant::now();
-    let child =
-        create_cargo_command()?.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let child = cargo.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     let ResUse { status, rusage } = child.context("cannot run cargo")?.wait4()?;
     let [wall_time, processor_time] =
         [start.elapsed(), rusage.utime + rusage.stime].map(|time| time.as_secs_f64() * 1e3);

@@ -2,27 +2,31 @@
 
 mod commands;
 mod crowds;
+mod pack;
 mod play;
 mod report;
 mod rollback;
 mod trees;
 
 use crate::wasm::WasmModules;
-use crate::workspace::find_root;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use serde::Serialize;
 use std::path::PathBuf;
 use std::time::Instant;
 use thirteen_below::devtools::scene::CrowdShape;
+use xtask::workspace::Workspace;
 
 const CROWD_SIZES: [usize; 3] = [300, 1_000, 10_000];
 /// A measurement is the minimum of this many trials, because noise only adds time.
 const TRIAL_COUNT: u32 = 3;
 
-/// Measures the entry in Chromium and the core natively. `bench pack` compares packers instead
+/// Measures the entry in Chromium and the core natively
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Options {
+    #[command(subcommand)]
+    subcommand: Option<Subcommand>,
     /// What to measure [default: trees rollback crowds play]
     parts: Vec<Part>,
     /// The seed of the floors and crowds [default: random]
@@ -37,6 +41,11 @@ pub struct Options {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Subcommand {
+    Pack(pack::Options),
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -65,12 +74,16 @@ struct Report {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    let workspace = &Workspace::find()?;
+    if let Some(Subcommand::Pack(options)) = &options.subcommand {
+        return options.run(workspace);
+    }
     ensure!(
         !cfg!(debug_assertions),
         "the benchmark needs a release build; use `cargo xtask bench`"
     );
     if let Some(peer) = &options.peer {
-        std::fs::File::open(peer).with_context(|| format!("cannot read {}", peer.display()))?;
+        fs_err::File::open(peer)?;
     }
     let is_selected = |part| options.parts.is_empty() || options.parts.contains(&part);
     let seed = options.seed.unwrap_or_else(|| fastrand::u32(..1_000_000));
@@ -88,7 +101,7 @@ pub fn run(options: &Options) -> Result<()> {
     if is_selected(Part::Crowds) || is_selected(Part::Play) {
         eprintln!("building the entry and the instrumented wasm");
         let modules = WasmModules::build()?;
-        xtask::install_npm_packages(&find_root()?)?;
+        workspace.install_npm_packages(".")?;
         if is_selected(Part::Crowds) {
             eprintln!("measuring crowds");
             report.crowds = Some(crowds::measure_crowds(&modules, seed)?);
@@ -100,7 +113,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if options.parts.contains(&Part::Tools) {
         eprintln!("timing the commands");
-        report.tools = Some(commands::measure_commands()?);
+        report.tools = Some(commands::measure_commands(workspace)?);
     }
     if options.json {
         println!("{}", serde_json::to_string_pretty(&report)?);

@@ -2,11 +2,11 @@
 
 mod layout;
 
-use crate::workspace::{find_root, read_text, write_file};
 use anyhow::Result;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use thirteen_below_glyphs::{self as glyphs, Glyphs, TextFile};
+use xtask::workspace::find_root;
 
 /// Draws every sprite on every biome's ground, with its name and its packed cost in bytes
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub fn run(options: &Options) -> Result<()> {
     let baked = bake_sprites(options.sprites.as_deref())?;
     let costs = estimate_costs(&baked)?;
     if let Some(out) = &options.out {
-        write_file(
+        fs_err::write(
             out,
             layout::draw_sheet(&baked, &costs).upscale(options.scale.into()).encode_png()?,
         )?;
@@ -47,7 +47,8 @@ pub fn run(options: &Options) -> Result<()> {
 fn bake_sprites(recipes: Option<&Path>) -> Result<Glyphs> {
     let directory = find_root()?.join("glyphs");
     let Some(path) = recipes else { return Ok(Glyphs::read(directory)?) };
-    let (sprites, palette) = (read_text(path)?, read_text(&directory.join("palette.txt"))?);
+    let (sprites, palette) =
+        (fs_err::read_to_string(path)?, fs_err::read_to_string(directory.join("palette.txt"))?);
     let sprites = TextFile { name: &path.to_string_lossy(), text: &sprites };
     Ok(Glyphs::bake(sprites, TextFile { name: "palette.txt", text: &palette })?)
 }

@@ -3,10 +3,10 @@
 mod animation;
 mod scenes;
 
-use crate::workspace::{find_root, write_file};
 use anyhow::{Context, Result};
 use std::fs;
 use std::path::PathBuf;
+use xtask::workspace::find_root;
 
 /// Each biome's name, and the floor on which it is recorded.
 const BIOMES: [(&str, i32); 4] = [("graves", 3), ("caves", 5), ("deep", 8), ("forge", 13)];
@@ -38,7 +38,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut paths = Vec::new();
     let mut write_output = |name: &str, bytes: Vec<u8>| {
         let path = directory.join(name);
-        write_file(&path, bytes)?;
+        fs_err::write(&path, bytes)?;
         if !options.json {
             println!("{}", path.display());
         }

@@ -3,7 +3,6 @@
 mod piano_roll;
 mod recording;
 
-use crate::workspace::{find_root, write_file};
 use anyhow::{Context, Result, bail};
 use clap::value_parser;
 use recording::{Recording, Settings};
@@ -11,6 +10,7 @@ use serde_json::json;
 use std::path::{Path, PathBuf};
 use thirteen_below::audio::EVOLVED_LEVEL;
 use thirteen_below_music::Score;
+use xtask::workspace::find_root;
 
 /// Plays a song through the game's own synth. With no NAME, lists the songs
 #[derive(clap::Args)]
@@ -68,7 +68,10 @@ pub fn run(options: &Options) -> Result<()> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     if let Some(path) = &options.roll {
-        write_file(path, piano_roll::draw_piano_roll(&score, &settings, &recording).encode_png()?)?;
+        fs_err::write(
+            path,
+            piano_roll::draw_piano_roll(&score, &settings, &recording).encode_png()?,
+        )?;
     }
 
     let song = &score.songs[settings.song];

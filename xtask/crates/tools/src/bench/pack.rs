@@ -1,8 +1,5 @@
 //! `cargo xtask bench pack`: the same bytes through zopfli alone, Roadroller and pack13k.
 
-use crate::entry::tuning::Tuning;
-use crate::entry::{Program, unpack_page};
-use crate::workspace::Workspace;
 use anyhow::Result;
 use fastrand::Rng;
 use indicatif::ProgressIterator;
@@ -12,15 +9,16 @@ use pack13k::{Input, ModelConfig, zip};
 use serde::Serialize;
 use serde_json::json;
 use std::path::PathBuf;
-use std::process::ExitCode;
+use xtask::entry::tuning::Tuning;
+use xtask::entry::{Program, unpack_page};
+use xtask::workspace::Workspace;
 
 /// The two unpackers alternate this many times, and the median counts.
 const TIMED_RUN_COUNT: usize = 7;
 
 /// Compares zopfli alone, Roadroller -O2 and pack13k: zipped bytes with the decoder, and the time to
 /// unpack under Node.js. Roadroller's search takes some minutes.
-#[derive(clap::Parser)]
-#[command(bin_name = "cargo xtask bench pack")]
+#[derive(clap::Args)]
 pub struct Options {
     /// Pack this module in place of the game
     #[arg(long, value_name = "FILE")]
@@ -44,13 +42,12 @@ struct Row {
 }
 
 impl Options {
-    pub fn run(self, workspace: &Workspace) -> Result<ExitCode> {
+    pub fn run(&self, workspace: &Workspace) -> Result<()> {
         let (input, config) = self.prepare_input(workspace)?;
         let package = pack13k::pack(&input, &config)?;
         let raw_bytes = [&input.module[..], input.script.as_bytes()].concat();
 
         eprintln!("Roadroller is searching its parameters");
-        xtask::install_npm_packages(&workspace.xtask_directory)?;
         // A script alone goes through Roadroller's JavaScript model, which rewrites its spacing.
         let (text, text_type) = match input.module.is_empty() {
             true => (input.script.clone(), "js"),
@@ -79,8 +76,7 @@ impl Options {
         ];
         let rows = rows.map(|(name, bytes, milliseconds)| Row { name, bytes, milliseconds });
         let saving = 100.0 * (1.0 - package.zip.len() as f64 / peer_zip.len() as f64);
-        print_output(self.format_results(raw_bytes.len(), &rows, saving, peer_time / time))?;
-        Ok(ExitCode::SUCCESS)
+        print_output(self.format_results(raw_bytes.len(), &rows, saving, peer_time / time))
     }
 
     fn prepare_input(&self, workspace: &Workspace) -> Result<(Input, ModelConfig)> {
