@@ -5,8 +5,9 @@ use crate::interpolation::SlowMotion;
 use crate::overlay::Overlay;
 use anyhow::Result;
 use miniquad::KeyCode;
+use thirteen_below::devtools::replay::InitialState;
 use thirteen_below::input::Input;
-use thirteen_below::sim::Game;
+use thirteen_below::sim::{Game, Save};
 
 /// Decides what each tick does: a [player](crate::player), a [network](crate::network) peer, the
 /// [replay viewer](crate::viewer) or the [lab](crate::lab). `create_driver` in `main.rs` selects one.
@@ -34,8 +35,15 @@ pub trait Driver {
         false
     }
 
-    /// Called when the window gains the focus, before any input that follows.
-    fn handle_focus_gain(&mut self, _game: &mut Game) {}
+    /// The progress that a [`SaveStore`](crate::save::SaveStore) writes.
+    fn get_save(&self, game: &Game) -> Save {
+        game.progress.save
+    }
+
+    /// Called by a `SaveStore` when another process has written the save of `initial_state`.
+    fn restart_from(&mut self, game: &mut Game, initial_state: InitialState) {
+        initial_state.apply_to(game);
+    }
 
     /// Whether the game keeps running, with sound, while the window is unfocused.
     fn runs_unfocused(&self) -> bool {

@@ -22,6 +22,7 @@ use player::Player;
 use recording::Recording;
 use save::SaveStore;
 use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 use thirteen_below::console::Console;
 use thirteen_below::devtools::bot::Bot;
@@ -34,12 +35,8 @@ fn main() -> ExitCode {
         lab::print_content_tables();
         return ExitCode::SUCCESS;
     }
-    let mut console: Box<Console> = bytemuck::zeroed_box();
-    match create_driver(&options, &mut console.game) {
-        Ok(driver) => {
-            window::run_event_loop(console, driver, options.fullscreen);
-            ExitCode::SUCCESS
-        }
+    match run_game(&options) {
+        Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             report_error(error);
             ExitCode::FAILURE
@@ -47,35 +44,49 @@ fn main() -> ExitCode {
     }
 }
 
+fn run_game(options: &Options) -> Result<()> {
+    let seed = options.seed.unwrap_or_else(|| fastrand::u32(..));
+    let save_path = options.uses_save().then(save::get_default_path).transpose()?;
+    let mut save_store = save_path.map(|path| SaveStore::open(path, seed));
+    let new_game = InitialState { seed, save: bytemuck::zeroed() };
+    let initial_state = save_store.as_ref().map_or(new_game, SaveStore::get_initial_state);
+    let mut console: Box<Console> = bytemuck::zeroed_box();
+    let driver = create_driver(options, initial_state, &mut console.game)?;
+    if let Some(save_store) = &mut save_store {
+        save_store.mark_clean(driver.get_save(&console.game));
+    }
+    window::run_event_loop(console, driver, save_store, options.fullscreen);
+    Ok(())
+}
+
 /// Initializes `game`, and returns the driver that `options` select.
-fn create_driver(options: &Options, game: &mut Game) -> Result<Box<dyn Driver>> {
+fn create_driver(
+    options: &Options,
+    initial_state: InitialState,
+    game: &mut Game,
+) -> Result<Box<dyn Driver>> {
     if let Some(path) = &options.replay {
         return Ok(Box::new(viewer::Viewer::new(Replay::open(path)?, game)));
     }
-    let seed = options.seed.unwrap_or_else(|| fastrand::u32(..));
-    if let Some(driver) = network::create_driver(options, seed)? {
-        return Ok(driver);
+    let path = options.record.as_deref();
+    if let Some(peer) = network::create_driver(&options.network, initial_state, path, options.bot)?
+    {
+        return Ok(peer);
     }
-    let mut player = Player::new(seed);
-    player.bot = options.bot.then(Bot::default);
-    // Only the user's own play reads or writes the user's save.
-    let save = if options.bot || options.lab.lab {
-        None
-    } else {
-        player.save_store.insert(SaveStore::open(save::get_default_path()?)).get_stored_save()
-    };
-    let initial_state = InitialState { seed, save: save.unwrap_or_else(bytemuck::zeroed) };
     initial_state.apply_to(game);
-    if let Some(save_store) = &mut player.save_store {
-        save_store.mark_clean(&game.progress.save);
-    }
-    if let Some(path) = &options.record {
-        player.recording = Some(Recording::new(path, initial_state)?);
-    }
+    let recording = path.map(|path| Recording::new(path, initial_state)).transpose()?;
+    let player = Player { bot: options.bot.then(Bot::default), recording };
     if options.lab.lab {
         return Ok(Box::new(lab::Lab::new(&options.lab, player, game)?));
     }
     Ok(Box::new(player))
+}
+
+/// Prints one line to standard output. Unlike `println!`, it tolerates a closed pipe.
+fn print_event(message: &str) {
+    if !cfg!(test) {
+        let _ = writeln!(io::stdout(), "{message}");
+    }
 }
 
 /// Prints one line to standard error. An `anyhow::Error` is printed with its causes.

@@ -30,6 +30,13 @@ pub struct Options {
     pub lab: LabOptions,
 }
 
+impl Options {
+    /// Only the user's own play reads or writes the user's save.
+    pub fn uses_save(&self) -> bool {
+        !self.bot && !self.lab.lab && self.replay.is_none() && self.network.join.is_none()
+    }
+}
+
 const CONTROLS_HELP: &str = "\
 Controls:
   Arrows, WASD or a held mouse  Steer

@@ -1,14 +1,13 @@
 //! The driver of `--join`. It confirms only the ticks whose checksum the host has sent, so its
 //! recording is always a prefix of the host's.
 
-use super::link::{Connection, Link};
+use super::link::{Connection, Link, TIMEOUT_TICKS, describe_silence};
 use super::messages::{self, CloseReason, GuestMessage, HostMessage, WaitReason};
-use super::peer::{Peer, STATUS_INTERVAL};
-use super::{TIMEOUT_TICKS, describe_silence, print_event};
+use super::peer::{Peer, STATUS_INTERVAL_TICKS};
 use crate::driver::Driver;
 use crate::inspector::Inspector;
 use crate::overlay::Overlay;
-use crate::report_error;
+use crate::{print_event, report_error};
 use anyhow::{Result, ensure};
 use std::net::SocketAddr;
 use thirteen_below::devtools::replay::InitialState;
@@ -16,8 +15,8 @@ use thirteen_below::glyphs::Color;
 use thirteen_below::input::Input;
 use thirteen_below::sim::Game;
 
-/// Ticks between two greetings.
-const HELLO_INTERVAL: u32 = 10;
+/// Ticks between two `Hello` messages.
+const HELLO_INTERVAL_TICKS: u32 = 10;
 
 #[derive(Debug, PartialEq)]
 pub enum GuestState {
@@ -150,7 +149,7 @@ impl Guest {
         for message in session.drain_messages() {
             self.link.send_message(self.connection, &GuestMessage::Rollback(message));
         }
-        if self.tick_count.is_multiple_of(STATUS_INTERVAL) {
+        if self.tick_count.is_multiple_of(STATUS_INTERVAL_TICKS) {
             let status = GuestMessage::Status {
                 prediction_ticks: session.get_prediction_ticks(),
                 verified_tick_count: self.peer.timeline.get_confirmed_tick_count(),
@@ -187,7 +186,7 @@ impl Driver for Guest {
         }
         match self.state {
             GuestState::Connecting | GuestState::Waiting(_) => {
-                if self.tick_count.is_multiple_of(HELLO_INTERVAL) {
+                if self.tick_count.is_multiple_of(HELLO_INTERVAL_TICKS) {
                     self.send_message(&GuestMessage::Hello { build: self.peer.build.clone() });
                 }
                 self.peer.run_lobby_tick(inspector);

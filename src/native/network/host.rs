@@ -1,15 +1,13 @@
-//! The driver of `--host`. It admits the guest, owns the save, and plays on without the guest.
+//! The driver of `--host`. It admits the guest, provides the save, and plays on without the guest.
 
-use super::link::{Connection, Link};
+use super::link::{Connection, Link, TIMEOUT_TICKS, describe_silence};
 use super::messages::{self, CloseReason, GuestMessage, HostMessage, WaitReason};
-use super::peer::{Peer, STATUS_INTERVAL};
+use super::peer::{Peer, STATUS_INTERVAL_TICKS};
 use super::settings::Settings;
-use super::{TIMEOUT_TICKS, describe_silence, print_event};
 use crate::driver::Driver;
 use crate::inspector::Inspector;
 use crate::overlay::Overlay;
-use crate::report_error;
-use crate::save::SaveStore;
+use crate::{print_event, report_error};
 use anyhow::{Result, ensure};
 use std::collections::VecDeque;
 use thirteen_below::devtools::replay::InitialState;
@@ -46,9 +44,7 @@ pub struct Host {
     pub state: HostState,
     link: Link,
     /// The address and the code, for display.
-    invitation: String,
-    seed: u32,
-    save_store: Option<SaveStore>,
+    join_instructions: String,
     guest: Option<RemoteGuest>,
     /// The last connection that was closed or refused, whose late datagrams must not reopen it.
     closed: Option<(Connection, CloseReason)>,
@@ -61,41 +57,28 @@ impl Host {
     pub fn new(
         peer: Peer,
         link: Link,
-        invitation: String,
-        seed: u32,
-        save_store: Option<SaveStore>,
+        join_instructions: String,
+        initial_state: InitialState,
     ) -> Self {
-        let save = save_store.as_ref().and_then(SaveStore::get_stored_save);
         let mut host = Self {
             peer,
             state: HostState::Lobby,
             link,
-            invitation,
-            seed,
-            save_store,
+            join_instructions,
             guest: None,
             closed: None,
             tick_count: 0,
             notice: Default::default(),
         };
-        host.enter_lobby(save.unwrap_or_else(bytemuck::zeroed));
+        host.enter_lobby(initial_state);
         host
     }
 
-    fn enter_lobby(&mut self, save: Save) {
-        self.peer.enter_lobby(&InitialState { seed: self.seed, save });
-        // Starting a game validates the save and picks its seed.
-        let save = self.peer.timeline.confirmed.progress.save;
-        self.peer.settings = Settings::from_save(&save);
+    fn enter_lobby(&mut self, initial_state: InitialState) {
+        self.peer.enter_lobby(&initial_state);
+        // Starting a game validates the save.
+        self.peer.settings = Settings::from_save(&self.peer.timeline.confirmed.progress.save);
         self.state = HostState::Lobby;
-        if let Some(save_store) = &mut self.save_store {
-            save_store.mark_clean(&save);
-        }
-    }
-
-    /// The confirmed progress, with the host's own settings.
-    fn get_save(&self) -> Save {
-        self.peer.settings.apply_to(self.peer.timeline.confirmed.progress.save)
     }
 
     fn show_notice(&mut self, message: String) {
@@ -254,27 +237,18 @@ impl Host {
         }
     }
 
-    /// Returns to the lobby with a `save` that another process has written.
-    fn restart_from(&mut self, save: Save) {
-        self.dismiss_guest();
-        self.enter_lobby(save);
-        self.show_notice("loaded the save of another window".into());
-    }
-
     /// The message to display, if any.
     pub fn get_status(&self) -> Option<(Color, String)> {
         let (notice, end_tick) = &self.notice;
         let notice = if self.tick_count < *end_tick { notice.as_str() } else { "" };
         let is_paused = self.peer.timeline.predicted.screen == Screen::Pause;
         match (&self.state, &self.guest) {
-            _ if self.save_store.as_ref().is_some_and(SaveStore::is_failing) => {
-                Some((Color::HURT, "cannot write the save. retrying".into()))
-            }
             (HostState::Stopped(message), _) => Some((Color::HURT, message.clone())),
-            (HostState::Lobby, _) => {
-                Some((Color::YELLOW, format!("{notice}\nwaiting for a guest\n{}", self.invitation)))
-            }
-            (_, None) if is_paused => Some((Color::YELLOW, self.invitation.clone())),
+            (HostState::Lobby, _) => Some((
+                Color::YELLOW,
+                format!("{notice}\nwaiting for a guest\n{}", self.join_instructions),
+            )),
+            (_, None) if is_paused => Some((Color::YELLOW, self.join_instructions.clone())),
             (_, Some(guest @ RemoteGuest { initial_state: Some(_), .. }))
                 if let Some(warning) = describe_silence("guest", guest.silent_ticks) =>
             {
@@ -302,7 +276,7 @@ impl Driver for Host {
             HostState::Playing => self.advance_game(view, input, inspector),
             HostState::Stopped(_) => {}
         }
-        if self.tick_count.is_multiple_of(STATUS_INTERVAL) {
+        if self.tick_count.is_multiple_of(STATUS_INTERVAL_TICKS) {
             self.send_status();
         }
         self.start_session_if_possible();
@@ -311,10 +285,6 @@ impl Driver for Host {
 
     /// The game never sleeps, because the guest may resume it at any time.
     fn poll(&mut self, _: &mut Game) -> bool {
-        let save = self.get_save();
-        if let Some(save) = self.save_store.as_mut().and_then(|store| store.synchronize(&save)) {
-            self.restart_from(save);
-        }
         true
     }
 
@@ -324,11 +294,14 @@ impl Driver for Host {
         }
     }
 
-    fn handle_focus_gain(&mut self, _: &mut Game) {
-        let save = self.get_save();
-        if let Some(save) = self.save_store.as_mut().and_then(|store| store.reload(&save)) {
-            self.restart_from(save);
-        }
+    /// The confirmed progress, with the host's own settings.
+    fn get_save(&self, _: &Game) -> Save {
+        self.peer.settings.apply_to(self.peer.timeline.confirmed.progress.save)
+    }
+
+    fn restart_from(&mut self, _: &mut Game, initial_state: InitialState) {
+        self.dismiss_guest();
+        self.enter_lobby(initial_state);
     }
 
     fn runs_unfocused(&self) -> bool {
@@ -337,8 +310,7 @@ impl Driver for Host {
 
     fn close(&mut self, _: &Game) -> Result<()> {
         self.dismiss_guest();
-        let (recorded, save) = (self.peer.finish_recording(), self.get_save());
-        self.save_store.take().map_or(Ok(()), |store| store.close(&save)).and(recorded)?;
+        self.peer.finish_recording()?;
         ensure!(!matches!(self.state, HostState::Stopped(_)), "the game ended in a desync");
         Ok(())
     }

@@ -8,11 +8,14 @@ use super::messages::Message;
 use hmac_sha256::HMAC;
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use thirteen_below::sim::TICKS_PER_SECOND;
 
 /// Fits in one IP packet on any path.
 pub const MAX_DATAGRAM_BYTES: usize = 1200;
 /// Bounds a tick's time and memory under a flood. The operating system drops the excess.
 pub const MAX_DATAGRAMS_PER_TICK: usize = 256;
+/// A side that receives nothing for this long is disconnected.
+pub const TIMEOUT_TICKS: u32 = 5 * TICKS_PER_SECOND as u32;
 /// A message that is not repeated later is sent this many times.
 const REDUNDANCY: usize = 5;
 
@@ -86,6 +89,14 @@ impl Link {
         hmac.update(payload);
         hmac
     }
+}
+
+/// The warning to display when the `other_side` has sent nothing for `silent_ticks`, if any.
+pub fn describe_silence(other_side: &str, silent_ticks: u32) -> Option<String> {
+    let remaining_seconds =
+        TIMEOUT_TICKS.saturating_sub(silent_ticks).div_ceil(TICKS_PER_SECOND as u32);
+    (silent_ticks > TICKS_PER_SECOND as u32 / 2)
+        .then(|| format!("no data from the {other_side}. timeout in {remaining_seconds}"))
 }
 
 pub struct UdpTransport {

@@ -1,14 +1,13 @@
 //! What the host and the guest have in common: one player's side of the shared game.
 
 use super::input::{PlayerInput, Press};
-use super::print_event;
 use super::replays::{ReplayPaths, Replays};
-use super::session::Session;
+use super::session::{Role, Session};
 use super::settings::Settings;
 use super::timeline::Timeline;
 use crate::inspector::Inspector;
 use crate::player::apply_bot;
-use crate::report_error;
+use crate::{print_event, report_error};
 use anyhow::Result;
 use ggrs::GgrsRequest;
 use std::collections::VecDeque;
@@ -18,14 +17,7 @@ use thirteen_below::input::{Button, Input};
 use thirteen_below::sim::{Game, Save, Screen, TICKS_PER_SECOND};
 
 /// Ticks between two status messages.
-pub const STATUS_INTERVAL: u32 = 3;
-
-/// The discriminant is the player's index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Host = 0,
-    Guest = 1,
-}
+pub const STATUS_INTERVAL_TICKS: u32 = 3;
 
 pub struct Peer {
     role: Role,

@@ -1,9 +1,8 @@
 //! Records the confirmed ticks of a game: to the file of `--record`, and to memory for a desync.
 
-use super::peer::Role;
-use super::print_event;
+use super::session::Role;
 use crate::recording::Recording;
-use crate::report_error;
+use crate::{print_event, report_error};
 use anyhow::{Context, Result};
 use std::fs;
 use std::io::Cursor;

@@ -4,7 +4,6 @@
 //! lost datagram skips a checksum.
 
 use super::input::{PlayerInput, PredictHeldSteering};
-use super::peer::Role;
 use ggrs::{GgrsRequest, Message, P2PSession, PlayerType, SessionBuilder, SessionState};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
@@ -12,9 +11,16 @@ use std::time::Duration;
 /// The game stalls when it is this far ahead of the other side's inputs.
 pub const MAX_PREDICTION_TICKS: u32 = 16;
 /// The minimum number of ticks between two that the leading side skips.
-const MIN_SKIP_INTERVAL: u32 = 10;
+const MIN_SKIP_INTERVAL_TICKS: u32 = 10;
 /// The weight of each tick in the moving average of the lead.
 const LEAD_SMOOTHING: f32 = 1. / 16.;
+
+/// The discriminant is the player's index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Host = 0,
+    Guest = 1,
+}
 
 pub struct Config;
 
@@ -117,7 +123,7 @@ impl Session {
         self.lead_ticks += (difference / 2. - self.lead_ticks) * LEAD_SMOOTHING;
         self.ticks_since_skip += 1;
         let skips = self.lead_ticks > 1.
-            && self.ticks_since_skip >= MIN_SKIP_INTERVAL
+            && self.ticks_since_skip >= MIN_SKIP_INTERVAL_TICKS
             && input.press.is_none();
         if skips {
             (self.lead_ticks, self.ticks_since_skip) = (self.lead_ticks - 1., 0);

@@ -5,6 +5,8 @@
 
 mod file;
 
+use crate::driver::Driver;
+use crate::overlay::Overlay;
 use crate::report_error;
 use anyhow::{Context, Result};
 use file::Contents;
@@ -12,9 +14,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use thirteen_below::sim::Save;
+use thirteen_below::devtools::replay::InitialState;
+use thirteen_below::glyphs::Color;
+use thirteen_below::sim::{Game, Save};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+const NOTICE_DURATION: Duration = Duration::from_secs(4);
 
 pub fn get_default_path() -> Result<PathBuf> {
     let data_directory = dirs::data_dir().context("the user has no data directory for the save")?;
@@ -31,6 +36,8 @@ pub fn peek_save(path: &Path) -> Option<Save> {
 
 pub struct SaveStore {
     path: PathBuf,
+    /// The seed for a save that holds no run.
+    seed: u32,
     /// The file's contents as this process last read or wrote them.
     stored: Option<Save>,
     /// The game's save needs no write while it equals this.
@@ -39,6 +46,8 @@ pub struct SaveStore {
     pending_write: Option<PendingWrite>,
     /// Set while the last write has failed.
     retry_time: Option<Instant>,
+    /// When the game last restarted from the save of another process.
+    restart_time: Option<Instant>,
 }
 
 struct PendingWrite {
@@ -48,59 +57,77 @@ struct PendingWrite {
 
 impl SaveStore {
     /// A file that cannot be read counts as missing. It is never overwritten while that lasts.
-    pub fn open(path: PathBuf) -> Self {
+    pub fn open(path: PathBuf, seed: u32) -> Self {
         let stored = file::load_save(&path).unwrap_or_else(|error| {
             report_error(format!("cannot load {}: {error}", path.display()));
             None
         });
-        Self { path, stored, clean: bytemuck::zeroed(), pending_write: None, retry_time: None }
+        let clean = bytemuck::zeroed();
+        Self {
+            path,
+            seed,
+            stored,
+            clean,
+            pending_write: None,
+            retry_time: None,
+            restart_time: None,
+        }
     }
 
-    pub fn get_stored_save(&self) -> Option<Save> {
-        self.stored
+    pub fn get_initial_state(&self) -> InitialState {
+        InitialState { seed: self.seed, save: self.stored.unwrap_or_else(bytemuck::zeroed) }
     }
 
     /// Declares that `save` holds no progress beyond the file's. Starting a game picks a new seed,
     /// and writing only that would make every other window restart.
-    pub fn mark_clean(&mut self, save: &Save) {
-        self.clean = *save;
+    pub fn mark_clean(&mut self, save: Save) {
+        self.clean = save;
     }
 
-    pub fn is_failing(&self) -> bool {
-        self.retry_time.is_some()
-    }
-
-    /// Starts to write `save` if it has changed, without blocking. Returns the save to restart
-    /// from, if another process has written one.
-    pub fn synchronize(&mut self, save: &Save) -> Option<Save> {
+    /// Starts to write the save of `driver` if it has changed, without blocking, or restarts
+    /// `driver` if another process has written one. Returns whether a paused game needs a redraw.
+    pub fn synchronize(&mut self, driver: &mut dyn Driver, game: &mut Game) -> bool {
         if self.pending_write.as_ref().is_some_and(|write| !write.thread.is_finished()) {
-            return None;
+            return false;
         }
-        if let Some(newer_save) = self.join_write_or_schedule_retry(save) {
-            return Some(newer_save);
-        }
-        if *save == self.clean {
+        let (save, was_failing) = (driver.get_save(game), self.is_failing());
+        if self.join_write_or_schedule_retry(&save) {
+            self.restart_driver(driver, game);
+        } else if save == self.clean {
             self.retry_time = None;
         } else if self.retry_time.is_none_or(|time| time <= Instant::now()) {
-            self.start_write(*save);
+            self.start_write(save);
         }
-        None
+        self.is_failing() != was_failing || self.is_notice_visible()
     }
 
-    /// Returns the save to restart from, if another process has written one. `save` is the game's.
-    pub fn reload(&mut self, save: &Save) -> Option<Save> {
-        self.join_write_or_schedule_retry(save).or_else(|| match file::read_contents(&self.path) {
-            Ok(Contents::Valid(stored)) if Some(*stored) != self.stored => {
-                // If the backup fails, the game keeps its progress, and the next retry gets here.
-                self.accept_newer_save(*stored, save).ok()
-            }
-            _ => None,
-        })
+    /// Reads the file, and restarts `driver` if another process has written it.
+    pub fn reload(&mut self, driver: &mut dyn Driver, game: &mut Game) {
+        let save = driver.get_save(game);
+        let has_newer_save = self.join_write_or_schedule_retry(&save)
+            || match file::read_contents(&self.path) {
+                Ok(Contents::Valid(stored)) if Some(*stored) != self.stored => {
+                    // If the backup fails, the game keeps its progress, and the next retry gets here.
+                    self.accept_newer_save(*stored, &save).is_ok()
+                }
+                _ => false,
+            };
+        if has_newer_save {
+            self.restart_driver(driver, game);
+        }
+    }
+
+    pub fn draw_status(&self, overlay: &mut Overlay) {
+        if self.is_failing() {
+            overlay.draw_message(Color::HURT, "cannot write the save. retrying");
+        } else if self.is_notice_visible() {
+            overlay.draw_message(Color::YELLOW, "loaded the save of another window");
+        }
     }
 
     /// Writes `save` if it has changed, and waits for the result.
     pub fn close(mut self, save: &Save) -> Result<()> {
-        if self.join_write_or_schedule_retry(save).is_none() && *save != self.clean {
+        if !self.join_write_or_schedule_retry(save) && *save != self.clean {
             self.start_write(*save);
             self.join_write(save).with_context(|| {
                 format!("the latest progress is lost: cannot write {}", self.path.display())
@@ -109,39 +136,52 @@ impl SaveStore {
         Ok(())
     }
 
+    fn is_failing(&self) -> bool {
+        self.retry_time.is_some()
+    }
+
+    fn is_notice_visible(&self) -> bool {
+        self.restart_time.is_some_and(|time| time.elapsed() < NOTICE_DURATION)
+    }
+
+    fn restart_driver(&mut self, driver: &mut dyn Driver, game: &mut Game) {
+        driver.restart_from(game, self.get_initial_state());
+        (self.clean, self.restart_time) = (driver.get_save(game), Some(Instant::now()));
+    }
+
     fn start_write(&mut self, save: Save) {
         let (path, expected) = (self.path.clone(), self.stored);
         let thread = thread::spawn(move || file::compare_and_swap(&path, expected, &save));
         self.pending_write = Some(PendingWrite { save, thread });
     }
 
-    /// Waits for the pending write, if any. Returns the newer save that prevented it, if any.
-    fn join_write(&mut self, save: &Save) -> io::Result<Option<Save>> {
-        let Some(write) = self.pending_write.take() else { return Ok(None) };
+    /// Waits for the pending write, if any. Returns whether a newer save prevented it.
+    fn join_write(&mut self, save: &Save) -> io::Result<bool> {
+        let Some(write) = self.pending_write.take() else { return Ok(false) };
         if let Some(newer_save) = write.thread.join().expect("a write does not panic")? {
-            return self.accept_newer_save(newer_save, save).map(Some);
+            return self.accept_newer_save(newer_save, save).map(|()| true);
         }
         (self.stored, self.clean, self.retry_time) = (Some(write.save), write.save, None);
-        Ok(None)
+        Ok(false)
     }
 
-    fn join_write_or_schedule_retry(&mut self, save: &Save) -> Option<Save> {
+    fn join_write_or_schedule_retry(&mut self, save: &Save) -> bool {
         self.join_write(save).unwrap_or_else(|error| {
             if self.retry_time.replace(Instant::now() + RETRY_INTERVAL).is_none() {
                 report_error(format!("cannot write {}, retrying: {error}", self.path.display()));
             }
-            None
+            false
         })
     }
 
     /// After failed writes `own_save` holds progress that the file never had, so it is backed up.
-    fn accept_newer_save(&mut self, newer_save: Save, own_save: &Save) -> io::Result<Save> {
+    fn accept_newer_save(&mut self, newer_save: Save, own_save: &Save) -> io::Result<()> {
         if self.is_failing() {
             let backup_path = file::write_backup(&self.path, own_save)?;
             let (path, backup_path) = (self.path.display(), backup_path.display());
             report_error(format!("{path} has changed; this window's is kept as {backup_path}"));
         }
         (self.stored, self.retry_time) = (Some(newer_save), None);
-        Ok(newer_save)
+        Ok(())
     }
 }

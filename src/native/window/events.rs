@@ -12,6 +12,7 @@ use crate::inspector::Inspector;
 use crate::interpolation::Interpolator;
 use crate::overlay::Overlay;
 use crate::report_error;
+use crate::save::SaveStore;
 use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 use std::time::{Duration, Instant};
 use std::{process, thread};
@@ -28,6 +29,7 @@ const SCHEDULING_LATENCY_MS: u32 = 25;
 pub struct Window {
     console: Box<Console>,
     driver: Box<dyn Driver>,
+    save_store: Option<SaveStore>,
     inspector: Inspector,
     interpolator: Interpolator,
     pacer: FramePacer,
@@ -46,12 +48,14 @@ impl Window {
     pub fn new(
         console: Box<Console>,
         driver: Box<dyn Driver>,
+        save_store: Option<SaveStore>,
         display: Display,
         fullscreen: Fullscreen,
     ) -> Self {
         Self {
             console,
             driver,
+            save_store,
             inspector: Inspector::default(),
             interpolator: Interpolator::new(),
             pacer: FramePacer::default(),
@@ -111,6 +115,7 @@ impl Window {
         self.inspector.audio_latency_ms = self.audio_output.get_latency_ms();
         self.inspector.render_frame(game, canvas);
         self.driver.draw_overlay(game, &mut Overlay { canvas });
+        self.save_store.iter().for_each(|store| store.draw_status(&mut Overlay { canvas }));
         self.display.upload_frame(&canvas.rgba);
     }
 
@@ -121,7 +126,9 @@ impl Window {
         (self.is_focused, self.focused_frame_count) = (is_focused, 0);
         if is_focused {
             self.pacer.restart_probe();
-            self.driver.handle_focus_gain(&mut self.console.game);
+            if let Some(save_store) = &mut self.save_store {
+                save_store.reload(&mut *self.driver, &mut self.console.game);
+            }
             self.console.reset_idle_timer();
         } else {
             self.console.controls.release_inputs();
@@ -149,14 +156,18 @@ impl EventHandler for Window {
         self.update_input_latency();
 
         let time_ms = self.get_time_ms();
-        let Self { console, driver, inspector, interpolator, .. } = self;
+        let Self { console, driver, save_store, inspector, interpolator, .. } = self;
         let has_ticked = console.run_due_ticks(time_ms, |game, input| {
             if driver.get_slow_motion().is_tick_due() {
                 interpolator.capture_positions(game);
             }
             driver.run_tick(game, input, inspector);
         });
-        if driver.poll(&mut console.game) {
+        let game = &mut console.game;
+        let needs_redraw = driver.poll(game);
+        if save_store.as_mut().is_some_and(|store| store.synchronize(&mut **driver, game))
+            || needs_redraw
+        {
             console.reset_idle_timer();
         }
         let is_active = self.is_focused || driver.runs_unfocused();
@@ -241,7 +252,10 @@ impl EventHandler for Window {
 
     /// On macOS the event loop never returns, so files are closed here.
     fn quit_requested_event(&mut self) {
-        if let Err(error) = self.driver.close(&self.console.game) {
+        let result = self.driver.close(&self.console.game);
+        let save = self.driver.get_save(&self.console.game);
+        let save_result = self.save_store.take().map_or(Ok(()), |store| store.close(&save));
+        if let Err(error) = save_result.and(result) {
             report_error(error);
             process::exit(1);
         }

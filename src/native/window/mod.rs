@@ -10,6 +10,7 @@ mod viewport;
 
 use crate::driver::Driver;
 use crate::report_error;
+use crate::save::SaveStore;
 use display::Display;
 use events::Window;
 use miniquad::conf::{Conf, Platform};
@@ -21,7 +22,12 @@ use thirteen_below::render::SIZE;
 const INITIAL_SIDE: i32 = 4 * SIZE;
 
 /// Runs until the window is closed. Exits the process with status 1 if it cannot be opened.
-pub fn run_event_loop(console: Box<Console>, driver: Box<dyn Driver>, fullscreen: bool) {
+pub fn run_event_loop(
+    console: Box<Console>,
+    driver: Box<dyn Driver>,
+    save_store: Option<SaveStore>,
+    fullscreen: bool,
+) {
     let conf = Conf {
         window_title: "Thirteen Below".into(),
         window_width: INITIAL_SIDE,
@@ -44,6 +50,6 @@ pub fn run_event_loop(console: Box<Console>, driver: Box<dyn Driver>, fullscreen
         panic::set_hook(default_hook);
         platform::disable_input_method();
         let fullscreen = Fullscreen::new(fullscreen, INITIAL_SIDE as u32);
-        Box::new(Window::new(console, driver, display, fullscreen))
+        Box::new(Window::new(console, driver, save_store, display, fullscreen))
     });
 }

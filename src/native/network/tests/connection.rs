@@ -2,12 +2,10 @@
 
 use super::harness::*;
 use super::simulated_network::{Conditions, Datagram};
-use crate::driver::Driver;
-use crate::network::TIMEOUT_TICKS;
 use crate::network::guest::GuestState;
 use crate::network::host::HostState;
 use crate::network::join_code::JoinCode;
-use crate::network::link::{Connection, MAX_DATAGRAM_BYTES, MAX_DATAGRAMS_PER_TICK};
+use crate::network::link::{Connection, MAX_DATAGRAM_BYTES, MAX_DATAGRAMS_PER_TICK, TIMEOUT_TICKS};
 use crate::network::messages::{CloseReason, GuestMessage, HostMessage, WaitReason};
 use crate::options::Options;
 use clap::Parser;
@@ -29,7 +27,7 @@ fn host_waits_at_the_title_and_ignores_a_wrong_code() {
         (&duet.host.driver.state, duet.host.view.screen),
         (&HostState::Lobby, Screen::Title)
     );
-    assert_contains(&duet.get_host_message(), "invitation");
+    assert_contains(&duet.get_host_message(), "join instructions");
     assert_contains(&duet.get_guest_message(), "no answer from 127.0.0.1:1");
     assert!(duet.guest.close().is_err());
     duet.host.close().unwrap();
@@ -76,11 +74,11 @@ fn second_guest_waits_and_cannot_disturb_the_first() {
 fn invalid_datagrams_are_dropped() {
     let mut duet = Duet::start_with_bots(Conditions::LOSSY);
     let mut random = fastrand::Rng::with_seed(1);
-    let mut stranger = duet.environment.create_link("wrong-code");
+    let mut wrong_code_link = duet.environment.create_link("wrong-code");
     for _ in 0..5 * TICKS_PER_SECOND {
         duet.run_tick(IDLE, IDLE);
         let connection = Connection { address: HOST_ADDRESS, id: random.u64(..) };
-        stranger.send_message(connection, &GuestMessage::Close(CloseReason::Left));
+        wrong_code_link.send_message(connection, &GuestMessage::Close(CloseReason::Left));
         let in_flight = &mut duet.environment.network.borrow_mut().in_flight;
         for _ in 0..8 {
             let Some(mut copy) = random.choice(in_flight.iter()).cloned() else { continue };
@@ -113,7 +111,7 @@ fn link_rejects_wrong_types_and_oversized_messages_and_bounds_each_read() {
         receiver.receive_messages::<GuestMessage>().len()
     };
     sender.send_message(connection, &create_hello(MAX_DATAGRAM_BYTES));
-    // This has the same encoding as a greeting.
+    // This has the same encoding as a `Hello`.
     sender.send_message(connection, &HostMessage::OtherBuild { build: BUILD.into() });
     assert_eq!(receive_count(), 0);
     for _ in 0..MAX_DATAGRAMS_PER_TICK + 1 {
@@ -226,7 +224,7 @@ fn host_returns_to_the_lobby_when_another_window_changes_the_save() {
     newer_save.banked_gold = 99;
     newer_save.update_checksum();
     fs::write(duet.environment.get_path("save"), bytemuck::bytes_of(&newer_save)).unwrap();
-    duet.host.driver.handle_focus_gain(&mut duet.host.view);
+    duet.host.save_store.as_mut().unwrap().reload(&mut duet.host.driver, &mut duet.host.view);
     duet.run_idle_ticks(SETTLE_TICKS);
     assert_eq!(duet.host.driver.state, HostState::Lobby);
     assert_eq!(duet.get_guest_message(), "the host has left");

@@ -6,8 +6,9 @@ use crate::inspector::Inspector;
 use crate::network::guest::Guest;
 use crate::network::host::Host;
 use crate::network::link::Link;
-use crate::network::peer::{Peer, Role};
+use crate::network::peer::Peer;
 use crate::network::replays::ReplayPaths;
+use crate::network::session::Role;
 use crate::save::{self, SaveStore};
 use std::cell::RefCell;
 use std::fs;
@@ -40,6 +41,7 @@ pub struct Side<D> {
     pub driver: D,
     pub view: Box<Game>,
     pub inspector: Inspector,
+    pub save_store: Option<SaveStore>,
     /// False simulates a process that was killed or stopped.
     pub is_running: bool,
 }
@@ -47,7 +49,7 @@ pub struct Side<D> {
 impl<D: Driver> Side<D> {
     fn new(driver: D) -> Self {
         let (view, inspector) = (bytemuck::zeroed_box(), Inspector::default());
-        Self { driver, view, inspector, is_running: true }
+        Self { driver, view, inspector, save_store: None, is_running: true }
     }
 
     pub fn run_tick(&mut self, input: Input) {
@@ -58,7 +60,8 @@ impl<D: Driver> Side<D> {
 
     pub fn close(&mut self) -> anyhow::Result<()> {
         self.is_running = false;
-        self.driver.close(&self.view)
+        let (result, save) = (self.driver.close(&self.view), self.driver.get_save(&self.view));
+        self.save_store.take().map_or(Ok(()), |store| store.close(&save)).and(result)
     }
 }
 
@@ -116,10 +119,13 @@ impl Duet {
         let mut environment =
             Environment { network: Rc::new(network.into()), directory, last_port: 0 };
         fs::write(environment.get_path("save"), bytemuck::bytes_of(&save)).unwrap();
-        let save_store = SaveStore::open(environment.get_path("save"));
+        let mut save_store = SaveStore::open(environment.get_path("save"), 1);
         let (link, peer) =
             (environment.create_link(CODE), environment.create_peer(Role::Host, BUILD));
-        let host = Side::new(Host::new(peer, link, "invitation".into(), 1, Some(save_store)));
+        let initial_state = save_store.get_initial_state();
+        let mut host = Side::new(Host::new(peer, link, "join instructions".into(), initial_state));
+        save_store.mark_clean(host.driver.get_save(&host.view));
+        host.save_store = Some(save_store);
         Self { host, guest: environment.create_guest(CODE, BUILD), environment }
     }
 

@@ -2,7 +2,6 @@
 
 use super::harness::*;
 use super::simulated_network::Conditions;
-use crate::driver::Driver;
 use crate::network::guest::GuestState;
 use crate::network::host::HostState;
 use crate::network::session::MAX_PREDICTION_TICKS;
@@ -187,7 +186,7 @@ fn predicted_progress_is_not_saved() {
     duet.run_tick(CONFIRM, IDLE);
     duet.run_idle_ticks(SETTLE_TICKS);
     assert_eq!(duet.host.view.progress.save.run.depth, 1);
-    duet.host.driver.poll(&mut duet.host.view);
+    duet.host.save_store.as_mut().unwrap().synchronize(&mut duet.host.driver, &mut duet.host.view);
     duet.host.close().unwrap();
     assert_eq!(duet.read_save(), create_upgraded_save());
 }
