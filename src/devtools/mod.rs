@@ -8,6 +8,8 @@ pub mod event_log;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod image;
 #[cfg(not(target_arch = "wasm32"))]
+pub mod names;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod replay;
 pub mod scene;
 

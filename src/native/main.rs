@@ -31,6 +31,7 @@ use thirteen_below::sim::Game;
 
 fn main() -> ExitCode {
     let options = Options::parse();
+    #[cfg(feature = "watch")]
     if options.lab.print_tables {
         lab::print_content_tables();
         return ExitCode::SUCCESS;
@@ -77,7 +78,7 @@ fn create_driver(
     let recording = path.map(|path| Recording::new(path, initial_state)).transpose()?;
     let player = Player { bot: options.bot.then(Bot::default), recording };
     if options.lab.lab {
-        return Ok(Box::new(lab::Lab::new(&options.lab, player, game)?));
+        return lab::create_driver(&options.lab, player, game);
     }
     Ok(Box::new(player))
 }

@@ -61,8 +61,14 @@ function extractPackages() {
 }
 
 it("installs the game by the README's command", async (t) => {
-  const game = await launchGame(t, { binary: installFromGit("thirteen-below") });
+  const binary = installFromGit("thirteen-below");
+  const game = await launchGame(t, { binary });
   await game.startRun();
+  await game.kill();
+  const lab = await launchGame(t, { binary, args: ["--lab"] });
+  await lab.waitUntilAnimated();
+  const watch = () => runProgram(binary, ["--lab", "--watch"], { stdio: "pipe" });
+  assert.throws(watch, /run `cargo xtask lab --watch`/, "expected --watch to name its command");
 });
 
 it("installs pack13k by the README's command", () => {
@@ -86,7 +92,7 @@ it("installs pack13k from its package", () => {
 
 it("builds the game from its packages, and --watch rebuilds it there", async (t) => {
   const [cwd, cargoEnv] = [extractPackages(), createCargoEnv()];
-  runProgram("cargo", ["build", "--quiet"], { cwd, env: { ...process.env, ...cargoEnv } });
+  runProgram("cargo", ["build", "--quiet", "--features=watch"], { cwd, env: { ...process.env, ...cargoEnv } });
   const binary = join(cargoEnv.CARGO_TARGET_DIR, "debug", "thirteen-below");
   // cargo and rustup find their files through HOME.
   const env = createUserEnv({ ...cargoEnv, HOME: process.env.HOME });
@@ -125,4 +131,12 @@ it("depends on no system library's headers on Linux", () => {
   const crates = String(runProgram("cargo", ["tree", ...args]));
   assert.match(crates, /^miniquad /m);
   assert.doesNotMatch(crates, /^(pkg-config|system-deps|bindgen|cmake) /m);
+});
+
+it("links no file watcher, baker or source font into the installed game", () => {
+  const args = ["tree", "--package", "thirteen-below", "--edges", "normal", "--prefix", "none"];
+  const listTools = (...features) =>
+    String(runProgram("cargo", [...args, ...features])).match(/^(notify|fontdue|thirteen-below-\w+) /gm);
+  assert.equal(listTools(), null, "the tools among the default dependencies");
+  assert.notEqual(listTools("--features=watch"), null, "the tools that --watch depends on");
 });

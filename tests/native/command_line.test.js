@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { it } from "node:test";
 import { buildBinary, createTempDirectory } from "../support/processes.js";
 
-const BINARY = buildBinary("thirteen-below", "thirteen-below");
+const BINARY = buildBinary("thirteen-below", "thirteen-below", "--features=watch");
 
 function runGame(...args) {
   const env = { HOME: createTempDirectory() };

@@ -12,7 +12,7 @@ import {
 } from "../support/processes.js";
 import { startXServer } from "../support/servers.js";
 
-export const BINARY = buildBinary("thirteen-below", "thirteen-below");
+export const BINARY = buildBinary("thirteen-below", "thirteen-below", "--features=watch");
 /** From `docs/saves.md`. */
 const DEPTH_WORD_INDEX = 43;
 const SETTING_WORD_INDICES = [1, 2, 3, 4];

@@ -44,9 +44,9 @@ export async function waitUntil(description, condition) {
 }
 
 /** Returns the path of a binary of the workspace. Builds it, unless `cargo xtask test` has. */
-export function buildBinary(crate, binary) {
+export function buildBinary(crate, binary, ...cargoArgs) {
   if (process.env.TEST_BINARY_DIRECTORY) return join(process.env.TEST_BINARY_DIRECTORY, binary);
-  const args = ["build", "--quiet", "--message-format=json-render-diagnostics"];
+  const args = ["build", "--quiet", "--message-format=json-render-diagnostics", ...cargoArgs];
   const output = String(runProgram("cargo", [...args, "--package", crate, "--bin", binary]));
   const messages = output.trim().split("\n");
   return messages.map((line) => JSON.parse(line)).findLast((line) => line.executable).executable;

@@ -61,7 +61,7 @@ impl ForwardedArguments {
 
     /// Runs the lab in the workspace's root, with the dev profile for its incremental builds.
     fn run_lab(self, workspace: &Workspace) -> Result<ExitCode> {
-        let arguments = ["run", "--bin=thirteen-below", "--", "--lab"];
+        let arguments = ["run", "--bin=thirteen-below", "--features=watch", "--", "--lab"];
         self.run_command(create_cargo_command(&workspace.create_shell()?).args(arguments))
     }
 

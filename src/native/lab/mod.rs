@@ -8,44 +8,53 @@ mod panel;
 mod scene_panel;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "watch")]
 mod watch;
 
 pub use options::LabOptions;
+#[cfg(feature = "watch")]
 pub use watch::print_content_tables;
 
 use crate::driver::Driver;
 use crate::inspector::Inspector;
 use crate::overlay::Overlay;
 use crate::player::Player;
-use crate::report_error;
 use anyhow::Result;
 use effect_editor::EffectEditor;
 use miniquad::KeyCode;
 use panel::{Panel, PanelSwitch};
 use scene_panel::ScenePanel;
 use std::mem;
-use thirteen_below::input::{Button, Input};
+use thirteen_below::input::Input;
 use thirteen_below::sim::Game;
-use watch::LiveReload;
 
-pub struct Lab {
+/// Takes a started `game` to the scene that `options` describe.
+pub fn create_driver(
+    options: &LabOptions,
+    player: Player,
+    game: &mut Game,
+) -> Result<Box<dyn Driver>> {
+    let lab = Lab::new(options, player, game);
+    if !options.watch {
+        return Ok(Box::new(lab));
+    }
+    cfg_select! {
+        feature = "watch" => { Ok(Box::new(watch::WatchedLab::start(lab)?)) }
+        _ => { anyhow::bail!("this build has no file watcher; run `cargo xtask lab --watch`") }
+    }
+}
+
+struct Lab {
     player: Player,
     scene_panel: ScenePanel,
     effect_editor: EffectEditor,
     is_panel_visible: bool,
-    live_reload: Option<LiveReload>,
 }
 
 impl Lab {
-    /// Takes a started `game` to the scene that `options` describe.
-    pub fn new(options: &LabOptions, player: Player, game: &mut Game) -> Result<Self> {
-        Ok(Self {
-            player,
-            scene_panel: ScenePanel::new(options, game),
-            effect_editor: EffectEditor::new(),
-            is_panel_visible: true,
-            live_reload: options.watch.then(LiveReload::start).transpose()?,
-        })
+    fn new(options: &LabOptions, player: Player, game: &mut Game) -> Self {
+        let (scene_panel, effect_editor) = (ScenePanel::new(options, game), EffectEditor::new());
+        Self { player, scene_panel, effect_editor, is_panel_visible: true }
     }
 
     fn get_active_panel(&mut self) -> &mut dyn Panel {
@@ -59,21 +68,10 @@ impl Lab {
             None => {}
         }
     }
-
-    /// Starts the rebuilt binary in the current scene. Returns only if that fails.
-    fn relaunch(&mut self, game: &mut Game) {
-        self.effect_editor.close(game);
-        let mut arguments = self.scene_panel.format_arguments(game);
-        arguments.extend(self.player.bot.is_some().then(|| "--bot".into()));
-        report_error(watch::relaunch(arguments));
-    }
 }
 
 impl Driver for Lab {
-    fn run_tick(&mut self, game: &mut Game, mut input: Input, inspector: &mut Inspector) {
-        if input.button == Button::Suspend && self.runs_unfocused() {
-            input.button = Button::None;
-        }
+    fn run_tick(&mut self, game: &mut Game, input: Input, inspector: &mut Inspector) {
         self.effect_editor.prepare_tick(game);
         if !self.scene_panel.is_safe_mode && !self.effect_editor.is_open() {
             return self.player.run_tick(game, input, inspector);
@@ -85,23 +83,11 @@ impl Driver for Lab {
         game.progress.run.experience = experience;
     }
 
-    fn poll(&mut self, game: &mut Game) -> bool {
-        let Some(live_reload) = &mut self.live_reload else { return false };
-        let has_updates = live_reload.apply_updates();
-        if mem::take(&mut live_reload.needs_relaunch) {
-            self.relaunch(game);
-        }
-        has_updates
-    }
-
     fn draw_overlay(&self, game: &Game, overlay: &mut Overlay) {
         match (self.is_panel_visible, self.effect_editor.is_open()) {
             (true, true) => self.effect_editor.draw(game, overlay),
             (true, false) => self.scene_panel.draw(game, overlay),
             (false, _) => {}
-        }
-        if let Some(live_reload) = &self.live_reload {
-            live_reload.draw_status(overlay);
         }
     }
 
@@ -117,10 +103,5 @@ impl Driver for Lab {
             _ => return false,
         }
         true
-    }
-
-    /// With `--watch`, the text editor has the focus.
-    fn runs_unfocused(&self) -> bool {
-        self.live_reload.is_some()
     }
 }

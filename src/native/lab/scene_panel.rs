@@ -69,6 +69,7 @@ impl ScenePanel {
     }
 
     /// Returns the command-line arguments that recreate the scene, as it was when last changed.
+    #[cfg(any(test, feature = "watch"))]
     pub fn format_arguments(&self, game: &Game) -> Vec<String> {
         let (seed, depth) =
             (game.progress.save.seed as u32, game.progress.run.depth.min(MAX_DEPTH));

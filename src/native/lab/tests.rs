@@ -19,7 +19,7 @@ impl Harness {
         let options = Options::try_parse_from(words)?;
         let mut game: Box<Game> = bytemuck::zeroed_box();
         game.start(options.seed.unwrap_or(1), false);
-        Ok(Self { lab: Lab::new(&options.lab, Player::default(), &mut game).unwrap(), game })
+        Ok(Self { lab: Lab::new(&options.lab, Player::default(), &mut game), game })
     }
 
     fn press_key(&mut self, key: KeyCode) -> bool {
@@ -63,7 +63,7 @@ fn options_set_floor_band_and_crowd() {
 #[test]
 fn invalid_option_is_rejected_with_valid_values() {
     for (arguments, expected) in [
-        ("--band kazoo:1", "expected one of lute, drum"),
+        ("--band kazoo:1", "no item is called `kazoo`; choose from lute, drum"),
         ("--band power:99", &format!("from 0 to {MAX_LEVEL}")),
         ("--spawn lute:1", "bat, "),
         ("--spawn bat:10001", "from 0 to 10000"),

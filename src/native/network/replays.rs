@@ -4,7 +4,6 @@ use super::session::Role;
 use crate::recording::Recording;
 use crate::{print_event, report_error};
 use anyhow::{Context, Result};
-use std::fs;
 use std::io::Cursor;
 use std::iter;
 use std::path::{Path, PathBuf};
@@ -55,9 +54,8 @@ impl Replays {
         let directory = &self.paths.desync_directory;
         let name = format!("desync-{tick}-{role:?}.replay").to_lowercase();
         let path = find_unused_path(&directory.join(name));
-        fs::create_dir_all(directory)
-            .and_then(|()| fs::write(&path, recorder.finish(game)?.into_inner()))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        fs_err::create_dir_all(directory)?;
+        fs_err::write(&path, recorder.finish(game)?.into_inner())?;
         Ok(path)
     }
 }

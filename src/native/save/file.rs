@@ -2,7 +2,8 @@
 
 use crate::report_error;
 use atomic_write_file::AtomicWriteFile;
-use std::fs::{self, File, TryLockError};
+use fs_err::{self as fs, File};
+use std::fs::TryLockError;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -90,7 +91,7 @@ fn acquire_lock(path: &Path) -> io::Result<File> {
     let lock = File::create(path.with_extension("lock"))?;
     let deadline = Instant::now() + LOCK_TIMEOUT;
     loop {
-        match lock.try_lock() {
+        match lock.file().try_lock() {
             Ok(()) => return Ok(lock),
             Err(TryLockError::Error(error)) => return Err(error),
             Err(_) if Instant::now() < deadline => thread::sleep(LOCK_POLL_INTERVAL),

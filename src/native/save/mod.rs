@@ -59,7 +59,7 @@ impl SaveStore {
     /// A file that cannot be read counts as missing. It is never overwritten while that lasts.
     pub fn open(path: PathBuf, seed: u32) -> Self {
         let stored = file::load_save(&path).unwrap_or_else(|error| {
-            report_error(format!("cannot load {}: {error}", path.display()));
+            report_error(format!("cannot load the save: {error}"));
             None
         });
         let clean = bytemuck::zeroed();

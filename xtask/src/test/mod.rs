@@ -17,7 +17,8 @@ use xtask::cargo::create_cargo_command;
 use xtask::workspace::Workspace;
 
 /// wasm-opt is always built alone. With other crates' features, its C++ would be built again.
-const WORKSPACE_PACKAGES: &str = "--locked --workspace --exclude=xtask-wasm-opt";
+const WORKSPACE_PACKAGES: &str =
+    "--locked --workspace --exclude=xtask-wasm-opt --features=thirteen-below/watch";
 const GAME_PACKAGES: &str =
     "--package=thirteen-below --package=thirteen-below-glyphs --package=thirteen-below-music";
 const WASM_LIBRARY: &str = "--target=wasm32-unknown-unknown --lib --no-default-features";

@@ -1,26 +1,19 @@
 //! Bakes the art and the music as `build.rs` does, but into bytes and not Rust source.
 
-use super::{Source, Update};
+use super::Update;
 use anyhow::Result;
-use thirteen_below::table::TableSet;
 use thirteen_below::{audio, glyphs};
 use thirteen_below_glyphs::Glyphs;
 use thirteen_below_music::Score;
 
-pub fn bake_glyphs() -> Result<Update> {
-    let baked = Glyphs::read(Source::Glyphs.get_directory())?;
-    Ok(create_update(&glyphs::TABLE_SET, &baked.get_schema(), baked.encode_tables()))
+pub fn bake_glyphs(directory: &str) -> Result<Option<Update>> {
+    let (baked, table_set) = (Glyphs::read(directory)?, &glyphs::TABLE_SET);
+    let is_compatible = baked.get_schema() == table_set.schema;
+    Ok(is_compatible.then(|| Update::Tables(table_set, baked.encode_tables())))
 }
 
-pub fn bake_music() -> Result<Update> {
-    let score = Score::read(Source::Music.get_directory())?;
-    Ok(create_update(&audio::TABLE_SET, &score.get_schema(), score.encode_tables()))
-}
-
-fn create_update(table_set: &'static TableSet, schema: &str, contents: Vec<Vec<u8>>) -> Update {
-    if schema == table_set.schema {
-        Update::Tables(table_set, contents)
-    } else {
-        Update::SchemaChanged
-    }
+pub fn bake_music(directory: &str) -> Result<Option<Update>> {
+    let (score, table_set) = (Score::read(directory)?, &audio::TABLE_SET);
+    let is_compatible = score.get_schema() == table_set.schema;
+    Ok(is_compatible.then(|| Update::Tables(table_set, score.encode_tables())))
 }

@@ -70,7 +70,7 @@ impl Builder {
 fn run_cargo_build() -> Result<()> {
     let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args(["build", "--quiet", "--message-format=short", "--color=never"])
-        .args(["--bin", "thirteen-below"])
+        .args(["--bin=thirteen-below", "--features=watch"])
         .args((!cfg!(debug_assertions)).then_some("--release"))
         .args(cfg!(feature = "gamepad").then_some("--features=gamepad"))
         .output()

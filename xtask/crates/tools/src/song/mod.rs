@@ -9,6 +9,7 @@ use recording::{Recording, Settings};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use thirteen_below::audio::EVOLVED_LEVEL;
+use thirteen_below::devtools::names::find_name_index;
 use thirteen_below_music::Score;
 use xtask::workspace::find_root;
 
@@ -94,24 +95,27 @@ pub fn run(options: &Options) -> Result<()> {
 
 impl Options {
     fn resolve_settings(&self, name: &str, score: &Score) -> Result<Settings> {
-        let song = find_index("song", name, score.band.songs.iter())?;
+        let song = find_name_index("song", name, score.band.songs.iter())?;
         let mut levels = vec![0; score.band.parts.len()];
         for member in self.band.iter().filter(|member| *member != "none") {
             let (name, level) = member.split_once(':').unwrap_or((member, "5"));
-            let instrument =
-                find_index("instrument", name, score.band.parts.iter().map(|part| &part.name))?;
+            let instrument = find_name_index(
+                "instrument",
+                name,
+                score.band.parts.iter().map(|part| &part.name),
+            )?;
             let Ok(level @ 1..=EVOLVED_LEVEL) = level.parse() else {
                 bail!("the level in `{member}` must be from 1 to {EVOLVED_LEVEL}");
             };
             levels[instrument] = level;
         }
         let effect = |name: &String| {
-            find_index("effect", name, score.band.effects.iter().map(|effect| &effect.name))
+            find_name_index("effect", name, score.band.effects.iter().map(|effect| &effect.name))
         };
         Ok(Settings {
             song,
             levels,
-            effects: self.effects.iter().map(effect).collect::<Result<_>>()?,
+            effects: self.effects.iter().map(effect).collect::<Result<_, _>>()?,
             boss_stage: self.stage.unwrap_or(self.boss.into()),
             streak: self.streak,
             tempo_level: self.tempo_level,
@@ -119,16 +123,6 @@ impl Options {
             sample_rate: self.rate,
         })
     }
-}
-
-fn find_index<'a>(
-    kind: &str,
-    name: &str,
-    names: impl Iterator<Item = &'a String>,
-) -> Result<usize> {
-    let names: Vec<_> = names.map(String::as_str).collect();
-    let index = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
-    index.with_context(|| format!("no {kind} is called `{name}`; choose from {}", names.join(", ")))
 }
 
 fn read_score() -> Result<Score> {
