@@ -419,7 +419,7 @@ pub fn format_description(kind: Kind, number: i32) -> String {
     kind.get_description().as_str().replace('#', &number.to_string())
 }
 
-/// Whether `BLESS` is set, which makes a test rewrite its reference file.
+/// Whether `BLESS` is 1, which makes a test rewrite its reference file.
 pub fn is_blessing() -> bool {
-    std::env::var_os("BLESS").is_some()
+    std::env::var_os("BLESS").is_some_and(|value| value == "1")
 }
