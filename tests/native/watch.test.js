@@ -1,16 +1,16 @@
 // Live reload of assets. `tests/install` covers the changes that need a build.
 
 import assert from "node:assert/strict";
-import { cpSync, globSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, globSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import { getPeak } from "../support/audio.js";
 import { ROOT, createTempDirectory, waitUntil } from "../support/processes.js";
 import { startAudioServer } from "../support/servers.js";
 import { assertReloads, editFile, waitForPicture, waitForPictureChange } from "./watch_harness.js";
-import { createUserEnv, launchGame } from "./x11_harness.js";
+import { createUserEnv, launchGame, runXdotool } from "./x11_harness.js";
 
-/** Starts the lab in a copy of the watched files. Cargo is unavailable, so nothing can compile. */
+/** Starts the lab in a copy of the watched files. By default, every build fails. */
 async function launchLab(t, env) {
   const cwd = createTempDirectory();
   for (const path of globSync(["{glyphs,music}/*.txt", "src/**/kinds.rs"], { cwd: ROOT })) {
@@ -65,3 +65,24 @@ it("plays edited timbres while another window has the focus", async (t) => {
   restoreFile();
   await waitUntil("the music plays", async () => (await measurePeak()) > 0.02);
 });
+
+for (const [event, discardEdits] of [
+  ["kinds.rs is reloaded", (cwd) => appendFileSync(join(cwd, "src/sim/content/kinds.rs"), "\n")],
+  ["the lab is relaunched", (cwd) => writeFileSync(join(cwd, "src/lib.rs"), "")],
+  ["the window is closed", () => runXdotool("key", "alt+F4")],
+]) {
+  it(`prints every edit of the effect editor before ${event}`, async (t) => {
+    // Each build succeeds, and leaves the binary as it is.
+    const { lab, cwd } = await launchLab(t, { CARGO: "true" });
+    const editAndPrint = ["Down", "Right", "Return"];
+    runXdotool("key", ...Array(5).fill("Down"), "Return", ...editAndPrint);
+    runXdotool("key", "Up", "Right", ...editAndPrint);
+    const countLines = () => lab.stdout.split("\n").length - 1;
+    await waitUntil("two edited definitions are printed", () => countLines() == 2);
+    const expected = lab.stdout;
+    lab.stdout = "";
+    discardEdits(cwd);
+    await waitUntil("the edits are printed again", () => countLines() >= 2);
+    assert.equal(lab.stdout, expected, "the printed definitions");
+  });
+}

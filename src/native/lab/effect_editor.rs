@@ -4,6 +4,7 @@ use super::effect_fields::{FIELDS, Field, format_definition};
 use super::effect_preview::EffectPreview;
 use super::panel::{Panel, PanelSwitch, Selector};
 use crate::overlay::Overlay;
+use crate::print_event;
 use thirteen_below::glyphs::Color;
 use thirteen_below::sim::{Game, Kind};
 
@@ -58,7 +59,23 @@ impl EffectEditor {
     }
 
     pub fn format_selected_definition(&self) -> String {
-        let effect = self.effects.get_selected();
+        self.format_edited_definition(self.effects.get_selected())
+    }
+
+    /// Prints each edited definition, and forgets the edits. Call it before they are discarded.
+    pub fn flush_edits(&mut self) {
+        if !self.edited_fields.is_empty() {
+            eprintln!("the effect editor's edits end here. To keep them, paste into kinds.rs:");
+        }
+        for &effect in &self.effects.options {
+            if self.edited_fields.iter().any(|&(kind, _)| kind == effect) {
+                print_event(&self.format_edited_definition(effect));
+            }
+        }
+        self.edited_fields.clear();
+    }
+
+    fn format_edited_definition(&self, effect: Kind) -> String {
         let is_edited = |field: &&'static Field| self.edited_fields.contains(&(effect, field));
         format_definition(effect, FIELDS.iter().filter(is_edited))
     }
@@ -91,7 +108,7 @@ impl Panel for EffectEditor {
         if self.rows.get_selected() == Row::Close {
             return Some(PanelSwitch::CloseEditor);
         }
-        println!("{}", self.format_selected_definition());
+        print_event(&self.format_selected_definition());
         self.is_printed = true;
         None
     }

@@ -104,4 +104,9 @@ impl Driver for Lab {
         }
         true
     }
+
+    fn close(&mut self, _: &Game) -> Result<()> {
+        self.effect_editor.flush_edits();
+        Ok(())
+    }
 }

@@ -16,14 +16,15 @@ use miniquad::KeyCode;
 use notify_debouncer_mini::notify::{RecommendedWatcher, RecursiveMode};
 use notify_debouncer_mini::{DebouncedEventBatch, DebouncedEventKind, Debouncer, new_debouncer};
 use std::collections::BTreeMap;
-use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use std::{iter, ptr};
 use thirteen_below::glyphs::Color;
 use thirteen_below::input::{Button, Input};
 use thirteen_below::sim::Game;
+use thirteen_below::sim::content::columns;
 use thirteen_below::table::TableSet;
 
 /// An editor saves a file in several steps. They count as one change if their gaps are shorter.
@@ -67,6 +68,7 @@ impl WatchedLab {
 
     /// Starts the rebuilt binary in the current scene. Returns only if that fails.
     fn relaunch(&mut self, game: &mut Game) {
+        self.lab.effect_editor.flush_edits();
         self.lab.effect_editor.close(game);
         let mut arguments = self.lab.scene_panel.format_arguments(game);
         arguments.extend(self.lab.player.bot.is_some().then(|| "--bot".into()));
@@ -91,6 +93,9 @@ impl Driver for WatchedLab {
                 self.messages.insert(directory, (Color::YELLOW, "building".into()));
             }
             Update::Tables(table_set, contents) => {
+                if ptr::eq(table_set, &columns::TABLE_SET) {
+                    self.lab.effect_editor.flush_edits();
+                }
                 for (table, bytes) in iter::zip(table_set.tables, contents) {
                     table.replace_bytes(&bytes);
                 }
@@ -121,6 +126,10 @@ impl Driver for WatchedLab {
     /// The text editor has the focus.
     fn runs_unfocused(&self) -> bool {
         true
+    }
+
+    fn close(&mut self, game: &Game) -> Result<()> {
+        self.lab.close(game)
     }
 }
 
