@@ -1,4 +1,8 @@
-//! Bakes the text files of `glyphs/` and `music/` into Rust source for the core.
+//! Bakes the text files of `glyphs/` and `music/` into Rust source for the core, and computes the
+//! build's ID.
+
+#[path = "src/source_hash.rs"]
+mod source_hash;
 
 use serde_json::{Value, json};
 use std::{env, fs, path::Path};
@@ -10,6 +14,13 @@ fn main() {
     // `target/` holds no reference to the checkout that it came from.
     println!("cargo::rerun-if-changed=glyphs");
     println!("cargo::rerun-if-changed=music");
+    for path in source_hash::INCLUDED_PATHS {
+        println!("cargo::rerun-if-changed={path}");
+    }
+    match source_hash::hash_sources(Path::new("")) {
+        Ok(hash) => println!("cargo::rustc-env=SOURCE_HASH={hash:08x}"),
+        Err(error) => println!("cargo::error={error}"),
+    }
     if let Err(error) = bake_assets() {
         println!("cargo::error={error}");
     }

@@ -235,9 +235,9 @@ fn invalid_values_with_a_valid_hash_are_reported_as_corrupt() {
 
 #[test]
 fn other_build_error_names_both_build_ids() {
-    let text = rehash_lines(&record_bot(10).text.replace(&*BUILD_ID, "0.0.9+0badcafe"));
+    let text = rehash_lines(&record_bot(10).text.replace(BUILD_ID, "0.0.9+0badcafe"));
     let expected =
-        format!("line 3: recorded by another build, 0.0.9+0badcafe, and this is {}", *BUILD_ID);
+        format!("line 3: recorded by another build, 0.0.9+0badcafe, and this is {BUILD_ID}");
     assert_eq!(parse(&text).unwrap_err().to_string(), expected);
 }
 

@@ -4,10 +4,11 @@ use crate::lab::LabOptions;
 use crate::network::NetworkOptions;
 use clap::Parser;
 use std::path::PathBuf;
+use thirteen_below::devtools::replay::BUILD_ID;
 
 /// Carry a lantern down thirteen floors. You only steer; your instruments fight.
 #[derive(Parser)]
-#[command(version, after_help = CONTROLS_HELP)]
+#[command(version = BUILD_ID, after_help = CONTROLS_HELP)]
 pub struct Options {
     /// Generate the floors from this seed [default: random]
     #[arg(long)]

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { assertReloads, editFile, waitForPictureChange } from "../native/watch_harness.js";
-import { createUserEnv, launchGame, runXdotool } from "../native/x11_harness.js";
+import { BINARY, createUserEnv, launchGame, runXdotool } from "../native/x11_harness.js";
 import { ROOT, createTempDirectory, runProgram, waitUntil } from "../support/processes.js";
 
 /** Optimizing the game would take most of each build's time. */
@@ -94,6 +94,8 @@ it("builds the game from its packages, and --watch rebuilds it there", async (t)
   const [cwd, cargoEnv] = [extractPackages(), createCargoEnv()];
   runProgram("cargo", ["build", "--quiet", "--features=watch"], { cwd, env: { ...process.env, ...cargoEnv } });
   const binary = join(cargoEnv.CARGO_TARGET_DIR, "debug", "thirteen-below");
+  const readVersion = (path) => String(runProgram(path, ["--version"]));
+  assert.equal(readVersion(binary), readVersion(BINARY), "the ID of the packaged build");
   // cargo and rustup find their files through HOME.
   const env = createUserEnv({ ...cargoEnv, HOME: process.env.HOME });
   const args = ["--lab", "--watch", "--floor", 5, "--band", "horn:3"];

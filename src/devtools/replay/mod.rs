@@ -9,12 +9,9 @@ pub use parser::{MAX_FILE_BYTES, ParseError, ParseErrorKind};
 pub use playback::{Mismatch, Playback};
 pub use recorder::Recorder;
 
-use super::bot::Bot;
-use super::scene::{self, CrowdShape};
 use crate::input::Input;
-use crate::sim::{Game, Kind, LAST_FLOOR, Random, Role, Save, TICKS_PER_SECOND, hash_word};
+use crate::sim::{Game, Save, TICKS_PER_SECOND};
 use std::prelude::rust_2024::*;
-use std::sync::LazyLock;
 
 /// Ticks between recorded checksums.
 pub const CHECKSUM_INTERVAL: usize = TICKS_PER_SECOND as usize;
@@ -48,28 +45,9 @@ pub struct Replay {
     pub finished: bool,
 }
 
-/// Identifies this build's rules: its version, and a hash of a short fight against every monster
-/// on each floor. Builds that differ only in rendering, audio or platform have the same ID.
-pub static BUILD_ID: LazyLock<String> = LazyLock::new(|| {
-    let monsters: Vec<_> =
-        Kind::iter_all().filter(|kind| kind.get_role() == Role::Monster).collect();
-    let mut game: Box<Game> = bytemuck::zeroed_box();
-    let (mut bot, mut hash) = (Bot::default(), 0);
-    game.start(0, false);
-    for depth in 0..=LAST_FLOOR {
-        scene::enter_floor(&mut game, depth, Kind::iter_items().map(|item| (item, 1)));
-        for &monster in &monsters {
-            let random = &mut Random(monster.get_bit());
-            scene::spawn_crowd(&mut game, &[monster], 1, CrowdShape::Packed, random);
-        }
-        for _ in 0..2 * TICKS_PER_SECOND {
-            let input = bot.next_input(&game);
-            game.update(input);
-        }
-        hash = hash_word(hash ^ game.get_checksum() as i32);
-    }
-    std::format!("{}+{hash:08x}", env!("CARGO_PKG_VERSION"))
-});
+/// Identifies this build's rules and protocol: its version, and a hash of their sources, which
+/// `src/source_hash.rs` lists. Builds that differ only in art, timbres or platform have the same ID.
+pub const BUILD_ID: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_HASH"));
 
 /// Formats `tick_count` as `minutes:seconds`.
 pub fn format_duration(tick_count: usize) -> String {

@@ -29,7 +29,7 @@ pub enum ParseErrorKind {
     #[error("the replay is corrupt")]
     Corrupt,
     /// Holds the ID of the build that recorded the file.
-    #[error("recorded by another build, {}, and this is {}", .0.escape_debug(), *BUILD_ID)]
+    #[error("recorded by another build, {}, and this is {BUILD_ID}", .0.escape_debug())]
     OtherBuild(String),
     #[error("the replay exceeds the limit of twelve hours")]
     TooLong,

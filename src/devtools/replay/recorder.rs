@@ -32,7 +32,7 @@ impl<W: Write + Seek> Recorder<W> {
         let mut recorder =
             Self { writer, hash: LineHash::default(), tick_count: 0, pending: Vec::new() };
         let save: &[i32] = bytemuck::cast_slice(bytemuck::bytes_of(&initial_state.save));
-        recorder.write_line("build", [BUILD_ID.clone()])?;
+        recorder.write_line("build", [BUILD_ID.to_owned()])?;
         recorder.write_line("seed", [initial_state.seed.to_string()])?;
         recorder.write_line("save", save.iter().map(i32::to_string))?;
         Ok(recorder)

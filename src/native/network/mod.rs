@@ -52,7 +52,7 @@ pub fn create_driver(
         desync_directory: save_path.with_file_name(""),
     };
     let bot = is_bot.then(|| Bot::new(Strategy::Ordinary, role as u32));
-    let mut peer = Peer::new(role, BUILD_ID.clone(), bot, replay_paths);
+    let mut peer = Peer::new(role, BUILD_ID.into(), bot, replay_paths);
     let code = code.clone().unwrap_or_else(JoinCode::generate);
     if role == Role::Guest {
         let transport =

@@ -92,7 +92,7 @@ fn insert_run(transaction: &Transaction, origin: Origin, run: &RunResult) -> rus
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     let run_id = statement.insert(params![
-        *BUILD_ID,
+        BUILD_ID,
         cohort,
         replay,
         run.seed,
