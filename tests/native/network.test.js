@@ -87,6 +87,20 @@ it("saves on the host only, admits a guest again, and reports a killed host", as
   assert.equal(readFileSync(guest.savePath, "utf8"), "truncated");
 });
 
+it("replies from the address that the guest has joined, on a host with several", async (t) => {
+  const host = await launchGame(t, { args: ["--host", 0] });
+  const [, port, code] = await waitForStdout(host, /--join 127\.0\.0\.1:(\d+) --code (\S+)\n/);
+  // The system's own choice for a reply is 127.0.0.1.
+  const proxy = await startProxy(t, Number(port), SEED, "127.0.0.2");
+  const path = createReplayPath();
+  const args = ["--join", `127.0.0.1:${proxy.port}`, "--code", code, "--record", path];
+  const guest = await launchGame(t, { args });
+  await waitUntil("the guest records a second of the host's game", () => {
+    assert.equal(guest.stderr.match(/no answer.*/)?.[0], undefined, "the guest's error");
+    return readPlayLines(path).length > 0;
+  });
+});
+
 it("reports a port that is in use", async (t) => {
   const address = `127.0.0.1:${(await bindSocket(t)).address().port}`;
   const options = { env: createUserEnv(), stdio: "pipe" };

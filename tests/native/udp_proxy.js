@@ -26,20 +26,25 @@ export async function bindSocket(t) {
   return socket;
 }
 
-/** Forwards between `hostPort` and the last client, until the test `t` ends. */
-export async function startProxy(t, hostPort, seed) {
+/**
+ * Forwards between the host and the last client, until the test `t` ends. Like a stateful firewall,
+ * it drops the host's replies from any address but `hostIp`.
+ */
+export async function startProxy(t, hostPort, seed, hostIp = LOOPBACK) {
   const counts = new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
-  const worker = new Worker(import.meta.filename, { workerData: { hostPort, seed, counts } });
+  const workerData = { hostIp, hostPort, seed, counts };
+  const worker = new Worker(import.meta.filename, { workerData });
   t.after(() => worker.terminate());
   const [port] = await once(worker, "message");
   return { port, counts };
 }
 
-async function runProxy({ hostPort, seed, counts }) {
+async function runProxy({ hostIp, hostPort, seed, counts }) {
   const socket = await bindSocket();
-  const toHost = { port: hostPort, random: createRandom(seed), latestArrival: 0 };
-  const toGuest = { port: undefined, random: createRandom(~seed), latestArrival: 0 };
-  socket.on("message", (datagram, { port }) => {
+  const toHost = { ip: hostIp, port: hostPort, random: createRandom(seed), latestArrival: 0 };
+  const toGuest = { ip: LOOPBACK, port: undefined, random: createRandom(~seed), latestArrival: 0 };
+  socket.on("message", (datagram, { address, port }) => {
+    if (port == hostPort && address != hostIp) return;
     if (port != hostPort) toGuest.port = port;
     const direction = port == hostPort ? toGuest : toHost;
     if (direction.random() < LOSS_RATE) return counts[DROPPED]++;
@@ -47,7 +52,7 @@ async function runProxy({ hostPort, seed, counts }) {
     const arrival = performance.now() + delay;
     if (arrival < direction.latestArrival) counts[REORDERED]++;
     direction.latestArrival = Math.max(direction.latestArrival, arrival);
-    setTimeout(() => socket.send(datagram, direction.port, LOOPBACK), delay);
+    setTimeout(() => socket.send(datagram, direction.port, direction.ip), delay);
   });
   parentPort.postMessage(socket.address().port);
 }

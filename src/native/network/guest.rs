@@ -49,7 +49,7 @@ impl Guest {
             peer,
             state: GuestState::Connecting,
             link,
-            connection: Connection { address: host_address, id: fastrand::u64(..) },
+            connection: Connection { route: host_address.into(), id: fastrand::u64(..) },
             tick_count: 0,
             silent_ticks: 0,
             host_checksums: Default::default(),
@@ -137,7 +137,7 @@ impl Guest {
         let message = match self.state {
             GuestState::Connecting => format!(
                 "no answer from {}. check the address, the code and the firewall of the host",
-                self.connection.address
+                self.connection.route.remote_address
             ),
             _ => "the host has timed out".into(),
         };
@@ -161,7 +161,9 @@ impl Guest {
     /// The message to display, if any.
     pub fn get_status(&self) -> Option<(Color, String)> {
         let message = match &self.state {
-            GuestState::Connecting => format!("connecting to {}", self.connection.address),
+            GuestState::Connecting => {
+                format!("connecting to {}", self.connection.route.remote_address)
+            }
             GuestState::Waiting(WaitReason::FloorInProgress) => "joining at the next floor".into(),
             GuestState::Waiting(WaitReason::OtherGuest) => "waiting: the host has a guest".into(),
             GuestState::Playing => {

@@ -5,9 +5,9 @@
 
 use super::join_code::JoinCode;
 use super::messages::Message;
+use super::transport::{Route, Transport};
 use hmac_sha256::HMAC;
-use std::io::{self, ErrorKind};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::io::ErrorKind;
 use thirteen_below::sim::TICKS_PER_SECOND;
 
 /// Fits in one IP packet on any path.
@@ -19,19 +19,10 @@ pub const TIMEOUT_TICKS: u32 = 5 * TICKS_PER_SECOND as u32;
 /// A message that is not repeated later is sent this many times.
 const REDUNDANCY: usize = 5;
 
-/// A non-blocking datagram socket.
-pub trait Transport {
-    /// A failure is equivalent to packet loss, so it is not reported.
-    fn send_datagram(&mut self, datagram: &[u8], address: SocketAddr);
-
-    /// As [`UdpSocket::recv_from`].
-    fn receive_datagram(&mut self, buffer: &mut [u8]) -> io::Result<(usize, SocketAddr)>;
-}
-
-/// The other side's address, and a random ID that distinguishes each launch of a guest.
+/// The route to the other side, and a random ID that distinguishes each launch of a guest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Connection {
-    pub address: SocketAddr,
+    pub route: Route,
     pub id: u64,
 }
 
@@ -48,7 +39,7 @@ impl Link {
     pub fn send_message<M: Message>(&mut self, connection: Connection, message: &M) {
         let payload = postcard::to_vec(&(connection.id, message)).expect("a message serializes");
         let tag = self.start_hmac::<M>(&payload).finalize();
-        self.transport.send_datagram(&[&tag, &payload[..]].concat(), connection.address);
+        self.transport.send_datagram(&[&tag, &payload[..]].concat(), connection.route);
     }
 
     pub fn send_redundantly(&mut self, connection: Connection, message: &impl Message) {
@@ -59,18 +50,16 @@ impl Link {
 
     /// Returns the valid messages that have arrived, and silently drops every other datagram.
     pub fn receive_messages<M: Message>(&mut self) -> Vec<(Connection, M)> {
-        // The extra byte reveals a truncated datagram.
-        let mut buffer = [0; MAX_DATAGRAM_BYTES + 1];
         let mut messages = Vec::new();
         for _ in 0..MAX_DATAGRAMS_PER_TICK {
-            match self.transport.receive_datagram(&mut buffer) {
-                Ok((length @ ..=MAX_DATAGRAM_BYTES, address)) => {
-                    if let Some((id, message)) = self.decode_datagram(&buffer[..length]) {
-                        messages.push((Connection { address, id }, message));
+            match self.transport.receive_datagram() {
+                Ok((datagram, route)) if datagram.len() <= MAX_DATAGRAM_BYTES => {
+                    if let Some((id, message)) = self.decode_datagram(&datagram) {
+                        messages.push((Connection { route, id }, message));
                     }
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                // An error concerns one datagram: an ICMP reply, or on Windows an oversized one.
+                // An error concerns one datagram: an empty one, or an ICMP reply.
                 Ok(_) | Err(_) => {}
             }
         }
@@ -97,61 +86,4 @@ pub fn describe_silence(other_side: &str, silent_ticks: u32) -> Option<String> {
         TIMEOUT_TICKS.saturating_sub(silent_ticks).div_ceil(TICKS_PER_SECOND as u32);
     (silent_ticks > TICKS_PER_SECOND as u32 / 2)
         .then(|| format!("no data from the {other_side}. timeout in {remaining_seconds}"))
-}
-
-pub struct UdpTransport {
-    socket: UdpSocket,
-    is_connected: bool,
-}
-
-impl UdpTransport {
-    pub fn listen(address: SocketAddr) -> io::Result<Self> {
-        let socket = UdpSocket::bind(address)?;
-        socket.set_nonblocking(true)?;
-        Ok(Self { socket, is_connected: false })
-    }
-
-    /// Opens a socket that receives from `host_address` only.
-    pub fn connect(host_address: SocketAddr) -> io::Result<Self> {
-        let local_ip = match host_address.ip() {
-            ip if ip.is_loopback() => ip,
-            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        let Self { socket, .. } = Self::listen((local_ip, 0).into())?;
-        socket.connect(host_address)?;
-        Ok(Self { socket, is_connected: true })
-    }
-
-    /// Returns at least one address of the socket, with loopback last. It sends nothing.
-    pub fn list_addresses(&self) -> io::Result<Vec<SocketAddr>> {
-        let bound = self.socket.local_addr()?;
-        let mut addresses = Vec::new();
-        if bound.ip().is_unspecified() {
-            let mut interfaces = if_addrs::get_if_addrs()?;
-            interfaces.retain(|interface| interface.ip().is_ipv4() == bound.is_ipv4());
-            interfaces.sort_by_key(|interface| (interface.is_loopback(), !interface.is_oper_up()));
-            addresses
-                .extend(interfaces.iter().map(|each| SocketAddr::new(each.ip(), bound.port())));
-        }
-        if addresses.is_empty() {
-            addresses.push(bound);
-        }
-        Ok(addresses)
-    }
-}
-
-impl Transport for UdpTransport {
-    fn send_datagram(&mut self, datagram: &[u8], address: SocketAddr) {
-        // macOS rejects a destination on a connected socket.
-        let _ = if self.is_connected {
-            self.socket.send(datagram)
-        } else {
-            self.socket.send_to(datagram, address)
-        };
-    }
-
-    fn receive_datagram(&mut self, buffer: &mut [u8]) -> io::Result<(usize, SocketAddr)> {
-        self.socket.recv_from(buffer)
-    }
 }

@@ -18,6 +18,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod transport;
 
 pub use options::NetworkOptions;
 
@@ -28,13 +29,14 @@ use anyhow::{Context, Result};
 use guest::Guest;
 use host::Host;
 use join_code::JoinCode;
-use link::{Link, UdpTransport};
+use link::Link;
 use peer::Peer;
 use replays::ReplayPaths;
 use session::Role;
 use std::path::Path;
 use thirteen_below::devtools::bot::{Bot, Strategy};
 use thirteen_below::devtools::replay::{BUILD_ID, InitialState};
+use transport::UdpTransport;
 
 /// Returns the driver for `--host` or `--join`, or None without them.
 pub fn create_driver(
@@ -55,8 +57,8 @@ pub fn create_driver(
     let mut peer = Peer::new(role, BUILD_ID.into(), bot, replay_paths);
     let code = code.clone().unwrap_or_else(JoinCode::generate);
     if role == Role::Guest {
-        let transport =
-            UdpTransport::connect(address).with_context(|| format!("cannot join {address}"))?;
+        let transport = UdpTransport::open_towards(address.ip())
+            .with_context(|| format!("cannot join {address}"))?;
         if let Some(save) = save::peek_save(&save_path) {
             peer.settings = settings::Settings::from_save(&save);
         }

@@ -9,6 +9,7 @@ use crate::network::link::{Connection, MAX_DATAGRAM_BYTES, MAX_DATAGRAMS_PER_TIC
 use crate::network::messages::{CloseReason, GuestMessage, HostMessage, WaitReason};
 use crate::options::Options;
 use clap::Parser;
+use std::net::SocketAddr;
 use std::{fs, iter, thread, time::Duration};
 use thirteen_below::sim::{Screen, TICKS_PER_SECOND};
 
@@ -77,7 +78,7 @@ fn invalid_datagrams_are_dropped() {
     let mut wrong_code_link = duet.environment.create_link("wrong-code");
     for _ in 0..5 * TICKS_PER_SECOND {
         duet.run_tick(IDLE, IDLE);
-        let connection = Connection { address: HOST_ADDRESS, id: random.u64(..) };
+        let connection = Connection { route: HOST_ADDRESS.into(), id: random.u64(..) };
         wrong_code_link.send_message(connection, &GuestMessage::Close(CloseReason::Left));
         let in_flight = &mut duet.environment.network.borrow_mut().in_flight;
         for _ in 0..8 {
@@ -104,7 +105,7 @@ fn invalid_datagrams_are_dropped() {
 fn link_rejects_wrong_types_and_oversized_messages_and_bounds_each_read() {
     let mut duet = Duet::new(create_upgraded_save());
     let [mut sender, mut receiver] = [(); 2].map(|()| duet.environment.create_link(CODE));
-    let connection = Connection { address: (HOST_ADDRESS.ip(), 4).into(), id: 1 };
+    let connection = Connection { route: SocketAddr::new(HOST_ADDRESS.ip(), 4).into(), id: 1 };
     let create_hello = |length| GuestMessage::Hello { build: "x".repeat(length) };
     let mut receive_count = || {
         duet.environment.network.borrow_mut().tick += 1;

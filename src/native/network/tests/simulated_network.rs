@@ -1,6 +1,6 @@
 //! Delivers datagrams in memory, with seeded delay, reordering and loss.
 
-use crate::network::link::Transport;
+use crate::network::transport::{Route, Transport};
 use std::cell::RefCell;
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
@@ -42,7 +42,8 @@ pub struct SimulatedSocket {
 }
 
 impl Transport for SimulatedSocket {
-    fn send_datagram(&mut self, bytes: &[u8], destination: SocketAddr) {
+    fn send_datagram(&mut self, bytes: &[u8], route: Route) {
+        let destination = route.remote_address;
         let network = &mut *self.network.borrow_mut();
         // The outcome depends only on the tick and the sender, so the keepalives that GGRS sends by
         // the wall clock do not affect other datagrams.
@@ -56,15 +57,13 @@ impl Transport for SimulatedSocket {
         }
     }
 
-    fn receive_datagram(&mut self, buffer: &mut [u8]) -> io::Result<(usize, SocketAddr)> {
+    fn receive_datagram(&mut self) -> io::Result<(Vec<u8>, Route)> {
         let SimulatedNetwork { tick, in_flight, .. } = &mut *self.network.borrow_mut();
         let has_arrived = |datagram: &Datagram| {
             datagram.destination == self.address && datagram.arrival_tick <= *tick
         };
         let index = in_flight.iter().position(has_arrived).ok_or(ErrorKind::WouldBlock)?;
         let Datagram { source, bytes, .. } = in_flight.remove(index);
-        let length = bytes.len().min(buffer.len());
-        buffer[..length].copy_from_slice(&bytes[..length]);
-        Ok((length, source))
+        Ok((bytes, source.into()))
     }
 }
