@@ -1,6 +1,7 @@
 // Two real processes, through a lossy proxy. `src/native/network/tests` covers the protocol.
 
 import assert from "node:assert/strict";
+import { argon2Sync, createHmac } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { it } from "node:test";
@@ -99,6 +100,22 @@ it("replies from the address that the guest has joined, on a host with several",
     assert.equal(guest.stderr.match(/no answer.*/)?.[0], undefined, "the guest's error");
     return readPlayLines(path).length > 0;
   });
+});
+
+it("generates a code of 16 digits, and stretches it into the key with Argon2id", async (t) => {
+  const { joinArgs } = await launchHost(t, []);
+  const code = joinArgs.at(-1);
+  assert.match(code, /^\d{4}(-\d{4}){3}$/, `expected four groups of four digits, got ${code}`);
+  const socket = await bindSocket(t);
+  let datagram;
+  socket.on("message", (message) => (datagram = message));
+  await launchGame(t, { args: ["--join", `127.0.0.1:${socket.address().port}`, "--code", code] });
+  await waitUntil("the guest sends a datagram", () => datagram);
+  const inputs = { message: code.replaceAll("-", ""), nonce: "thirteen-below join code" };
+  const costs = { memory: 19 * 1024, passes: 2, parallelism: 1, tagLength: 32 };
+  const hmac = createHmac("sha256", argon2Sync("argon2id", { ...inputs, ...costs }));
+  const expected = hmac.update("thirteen-below guest to host").update(datagram.subarray(32));
+  assert.deepEqual(datagram.subarray(0, 32), expected.digest(), "the datagram's tag");
 });
 
 it("reports a port that is in use", async (t) => {

@@ -136,7 +136,7 @@ impl Guest {
     fn handle_timeout(&mut self) {
         let message = match self.state {
             GuestState::Connecting => format!(
-                "no answer from {}. check the address, the code and the firewall of the host",
+                "no answer from {}. check the address, the code, and the version and firewall of the host",
                 self.connection.route.remote_address
             ),
             _ => "the host has timed out".into(),

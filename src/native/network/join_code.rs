@@ -1,27 +1,36 @@
 //! The shared secret that authenticates every datagram.
 
+use argon2::Argon2;
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 const LENGTH_RANGE: RangeInclusive<usize> = 4..=32;
+/// A generated code has this many groups of four digits: 53 bits.
+const GROUP_COUNT: usize = 4;
+/// Constant, because the first datagram of a connection is already authenticated.
+const SALT: &[u8] = b"thirteen-below join code";
+
+pub type Key = [u8; 32];
 
 #[derive(Clone, Debug)]
 pub struct JoinCode(String);
 
 impl JoinCode {
-    /// Twelve digits, which unlike letters are unambiguous in the game's font.
-    pub fn generate() -> Self {
-        // The operating system's generator seeds `RandomState`, unlike `fastrand`.
-        let random = RandomState::new().hash_one(());
-        let get_group = |index| random / 10_000_u64.pow(index) % 10_000;
-        Self(format!("{:04}-{:04}-{:04}", get_group(0), get_group(1), get_group(2)))
+    /// Draws digits, which unlike letters are unambiguous in the game's font, from the operating
+    /// system's generator.
+    pub fn generate() -> Result<Self, getrandom::Error> {
+        let groups = (0..GROUP_COUNT).map(|_| Ok(format!("{:04}", getrandom::u64()? % 10_000)));
+        Ok(Self(groups.collect::<Result<Vec<_>, _>>()?.join("-")))
     }
 
-    /// The letters and digits in upper case, so that case, spaces and hyphens are insignificant.
-    pub fn to_key(&self) -> Vec<u8> {
-        self.0.to_ascii_uppercase().bytes().filter(u8::is_ascii_alphanumeric).collect()
+    /// Stretches the code with Argon2id, so that each offline guess takes two passes over 19 MiB.
+    /// Case, spaces and hyphens are insignificant.
+    pub fn derive_key(&self) -> Key {
+        let (password, mut key) = (self.0.to_ascii_uppercase().replace('-', ""), Key::default());
+        let result = Argon2::default().hash_password_into(password.as_bytes(), SALT, &mut key);
+        result.expect("the salt and the key have valid lengths");
+        key
     }
 }
 

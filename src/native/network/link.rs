@@ -3,7 +3,7 @@
 //! A datagram is an HMAC-SHA-256 tag keyed by the join code, then the connection's ID and one
 //! message in postcard's encoding. Nothing is parsed before its tag is verified.
 
-use super::join_code::JoinCode;
+use super::join_code::{JoinCode, Key};
 use super::messages::Message;
 use super::transport::{Route, Transport};
 use hmac_sha256::HMAC;
@@ -28,12 +28,12 @@ pub struct Connection {
 
 pub struct Link {
     transport: Box<dyn Transport>,
-    key: Vec<u8>,
+    key: Key,
 }
 
 impl Link {
     pub fn new(transport: impl Transport + 'static, code: JoinCode) -> Self {
-        Self { transport: Box::new(transport), key: code.to_key() }
+        Self { transport: Box::new(transport), key: code.derive_key() }
     }
 
     pub fn send_message<M: Message>(&mut self, connection: Connection, message: &M) {
@@ -73,7 +73,7 @@ impl Link {
     }
 
     fn start_hmac<M: Message>(&self, payload: &[u8]) -> HMAC {
-        let mut hmac = HMAC::new(&self.key);
+        let mut hmac = HMAC::new(self.key);
         hmac.update(M::DIRECTION);
         hmac.update(payload);
         hmac

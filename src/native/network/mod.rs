@@ -55,7 +55,8 @@ pub fn create_driver(
     };
     let bot = is_bot.then(|| Bot::new(Strategy::Ordinary, role as u32));
     let mut peer = Peer::new(role, BUILD_ID.into(), bot, replay_paths);
-    let code = code.clone().unwrap_or_else(JoinCode::generate);
+    let code =
+        code.clone().map_or_else(JoinCode::generate, Ok).context("cannot generate a code")?;
     if role == Role::Guest {
         let transport = UdpTransport::open_towards(address.ip())
             .with_context(|| format!("cannot join {address}"))?;

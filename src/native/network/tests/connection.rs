@@ -9,6 +9,7 @@ use crate::network::link::{Connection, MAX_DATAGRAM_BYTES, MAX_DATAGRAMS_PER_TIC
 use crate::network::messages::{CloseReason, GuestMessage, HostMessage, WaitReason};
 use crate::options::Options;
 use clap::Parser;
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::{fs, iter, thread, time::Duration};
 use thirteen_below::sim::{Screen, TICKS_PER_SECOND};
@@ -41,7 +42,17 @@ fn code_ignores_case_spaces_and_hyphens() {
     duet.guest = duet.environment.create_guest(" TE ST-CODE", BUILD);
     duet.wait_for_session();
     assert_eq!(duet.guest.driver.state, GuestState::Playing);
-    assert_ne!(JoinCode::generate().to_key(), JoinCode::generate().to_key());
+}
+
+#[test]
+fn generated_codes_are_distinct_and_vary_in_all_sixteen_digits() {
+    let codes: BTreeSet<_> =
+        (0..1_000).map(|_| JoinCode::generate().unwrap().to_string().replace('-', "")).collect();
+    assert_eq!(codes.len(), 1_000, "distinct codes");
+    for index in 0..16 {
+        let digits: BTreeSet<_> = codes.iter().map(|code| code.as_bytes()[index]).collect();
+        assert_eq!(digits, (b'0'..=b'9').collect(), "the digits at index {index}");
+    }
 }
 
 #[test]
