@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { it } from "node:test";
 import { getMaxDifference } from "../support/image.js";
 import { runProgram, waitUntil } from "../support/processes.js";
@@ -81,7 +89,7 @@ it("backs up a save that is truncated, corrupt or from a later version", async (
   assert.deepEqual(backups, invalidSaves);
 });
 
-it("leaves the old save intact when killed during a write", async (t) => {
+it("leaves the old save intact when killed during a write, and removes its temporary file later", async (t) => {
   const game = await launchPaused(t);
   const expected = readFileSync(game.savePath);
   // The kernel now kills the game when it writes a file's 101st byte.
@@ -89,6 +97,17 @@ it("leaves the old save intact when killed during a write", async (t) => {
   await game.toggleSettingAndSave();
   assert.equal(game.process.signalCode, "SIGXFSZ");
   assert.deepEqual(readFileSync(game.savePath), expected);
+
+  const directory = dirname(game.savePath);
+  const names = readdirSync(directory).join(" ");
+  assert.match(names, /\.save\.\w{6}/, `expected a temporary file, got ${names}`);
+  for (const name of [".save.old1.aB3dE6", ".save.swp"]) writeFileSync(join(directory, name), "");
+  const nextGame = await launchGame(t, { env: game.env });
+  runXdotool("key", "Return");
+  await nextGame.waitUntilAnimated();
+  await nextGame.pause();
+  await nextGame.toggleSettingAndSave();
+  assert.deepEqual(readdirSync(directory).sort(), [".save.swp", "save", "save.lock"], "the files");
 });
 
 it("continues from another window's progress when it regains the focus", async (t) => {

@@ -56,6 +56,7 @@ pub fn compare_and_swap(
     save: &Save,
 ) -> io::Result<Option<Save>> {
     let lock = acquire_lock(path)?;
+    remove_temporary_files(path, &lock);
     let conflicting = load_locked(path, &lock)?.filter(|&stored| Some(stored) != expected);
     if conflicting.is_none() {
         write_atomically(path, save)?;
@@ -96,6 +97,22 @@ fn acquire_lock(path: &Path) -> io::Result<File> {
             Err(TryLockError::Error(error)) => return Err(error),
             Err(_) if Instant::now() < deadline => thread::sleep(LOCK_POLL_INTERVAL),
             Err(_) => return Err(io::Error::other("another process holds its lock")),
+        }
+    }
+}
+
+/// Removes the `.save.XXXXXX` and `.save.oldN.XXXXXX` files of writes that were killed. Every write
+/// holds the lock, so none is in use. A failure is ignored, because the next write tries again.
+fn remove_temporary_files(path: &Path, _lock: &File) {
+    let is_temporary = |name: &str| {
+        let (target, suffix) = name.strip_prefix('.')?.rsplit_once('.')?;
+        let is_random =
+            suffix.len() == 6 && suffix.chars().all(|symbol| symbol.is_ascii_alphanumeric());
+        Some(is_random && Path::new(target).file_stem() == path.file_name())
+    };
+    for entry in fs::read_dir(path.with_file_name("")).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().and_then(is_temporary) == Some(true) {
+            let _ = fs::remove_file(entry.path());
         }
     }
 }
