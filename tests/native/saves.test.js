@@ -12,7 +12,14 @@ import { dirname, join } from "node:path";
 import { it } from "node:test";
 import { getMaxDifference } from "../support/image.js";
 import { runProgram, waitUntil } from "../support/processes.js";
-import { createUserEnv, getSavePath, launchGame, readSave, runXdotool } from "./x11_harness.js";
+import {
+  createUserEnv,
+  getSavePath,
+  ignoreErrors,
+  launchGame,
+  readSave,
+  runXdotool,
+} from "./x11_harness.js";
 
 const VALID_SAVE = readFileSync(new URL("../game/version-1.save", import.meta.url));
 
@@ -179,3 +186,25 @@ it("backs up unwritten progress when another window has saved meanwhile", async 
   assert.equal(backup.depth, 1);
   assert.notDeepEqual(backup, before);
 });
+
+for (const [damage, damageFile] of [
+  ["deleted", rmSync],
+  ["corrupted", (path) => writeFileSync(path, "junk")],
+]) {
+  it(`rewrites a save that is ${damage} while it runs, on a focus gain and on exit`, async (t) => {
+    const game = await launchPaused(t);
+    const expected = readFileSync(game.savePath);
+    const isRestored = () => ignoreErrors(() => readFileSync(game.savePath))?.equals(expected);
+    const otherWindow = await launchGame(t);
+    damageFile(game.savePath);
+    await otherWindow.kill();
+    await game.activate();
+    await waitUntil("the save is restored", isRestored);
+
+    damageFile(game.savePath);
+    assert.equal(await game.close(), 0, "the exit status");
+    assert.deepEqual(readFileSync(game.savePath), expected, "the save after the exit");
+    const backup = ignoreErrors(() => readFileSync(`${game.savePath}.old1`, "utf8"));
+    assert.equal(backup, damage == "corrupted" ? "junk" : undefined, "the backup");
+  });
+}

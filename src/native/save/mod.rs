@@ -40,8 +40,8 @@ pub struct SaveStore {
     seed: u32,
     /// The file's contents as this process last read or wrote them.
     stored: Option<Save>,
-    /// The game's save needs no write while it equals this.
-    clean: Save,
+    /// The game's save needs no write while it equals this. None if the file needs one anyway.
+    clean: Option<Save>,
     /// Runs on its own thread, because a disk can take several frames to confirm a write.
     pending_write: Option<PendingWrite>,
     /// Set while the last write has failed.
@@ -62,7 +62,7 @@ impl SaveStore {
             report_error(format!("cannot load the save: {error}"));
             None
         });
-        let clean = bytemuck::zeroed();
+        let clean = None;
         Self {
             path,
             seed,
@@ -81,7 +81,7 @@ impl SaveStore {
     /// Declares that `save` holds no progress beyond the file's. Starting a game picks a new seed,
     /// and writing only that would make every other window restart.
     pub fn mark_clean(&mut self, save: Save) {
-        self.clean = save;
+        self.clean = Some(save);
     }
 
     /// Starts to write the save of `driver` if it has changed, without blocking, or restarts
@@ -93,7 +93,7 @@ impl SaveStore {
         let (save, was_failing) = (driver.get_save(game), self.is_failing());
         if self.join_write_or_schedule_retry(&save) {
             self.restart_driver(driver, game);
-        } else if save == self.clean {
+        } else if Some(save) == self.clean {
             self.retry_time = None;
         } else if self.retry_time.is_none_or(|time| time <= Instant::now()) {
             self.start_write(save);
@@ -115,6 +115,7 @@ impl SaveStore {
         if has_newer_save {
             self.restart_driver(driver, game);
         }
+        self.detect_lost_file();
     }
 
     pub fn draw_status(&self, overlay: &mut Overlay) {
@@ -127,13 +128,24 @@ impl SaveStore {
 
     /// Writes `save` if it has changed, and waits for the result.
     pub fn close(mut self, save: &Save) -> Result<()> {
-        if !self.join_write_or_schedule_retry(save) && *save != self.clean {
+        let has_newer_save = self.join_write_or_schedule_retry(save);
+        self.detect_lost_file();
+        if !has_newer_save && Some(*save) != self.clean {
             self.start_write(*save);
             self.join_write(save).with_context(|| {
                 format!("the latest progress is lost: cannot write {}", self.path.display())
             })?;
         }
         Ok(())
+    }
+
+    /// Forces a write if the file has been deleted or corrupted, because the game has the only copy.
+    fn detect_lost_file(&mut self) {
+        let contents = file::read_contents(&self.path);
+        if self.stored.is_some() && matches!(contents, Ok(Contents::Missing | Contents::Invalid(_)))
+        {
+            self.clean = None;
+        }
     }
 
     fn is_failing(&self) -> bool {
@@ -146,7 +158,7 @@ impl SaveStore {
 
     fn restart_driver(&mut self, driver: &mut dyn Driver, game: &mut Game) {
         driver.restart_from(game, self.get_initial_state());
-        (self.clean, self.restart_time) = (driver.get_save(game), Some(Instant::now()));
+        (self.clean, self.restart_time) = (Some(driver.get_save(game)), Some(Instant::now()));
     }
 
     fn start_write(&mut self, save: Save) {
@@ -161,7 +173,7 @@ impl SaveStore {
         if let Some(newer_save) = write.thread.join().expect("a write does not panic")? {
             return self.accept_newer_save(newer_save, save).map(|()| true);
         }
-        (self.stored, self.clean, self.retry_time) = (Some(write.save), write.save, None);
+        (self.stored, self.clean, self.retry_time) = (Some(write.save), Some(write.save), None);
         Ok(false)
     }
 
