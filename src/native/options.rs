@@ -6,7 +6,7 @@ use clap::Parser;
 use std::path::PathBuf;
 use thirteen_below::devtools::replay::BUILD_ID;
 
-/// Carry a lantern down thirteen floors. You only steer; your instruments fight.
+/// Carry a lantern down thirteen floors. Steer, and dash on the beat; your instruments fight.
 #[derive(Parser)]
 #[command(version = BUILD_ID, after_help = CONTROLS_HELP)]
 pub struct Options {
@@ -41,6 +41,7 @@ impl Options {
 const CONTROLS_HELP: &str = "\
 Controls:
   Arrows, WASD or a held mouse  Steer
+  Space, Enter or right click   Dash
   Space, Enter or a click       Select
   Escape or P                   Pause
   F11 or Alt+Enter              Fullscreen

@@ -15,8 +15,8 @@ function runGame(...args) {
 }
 
 it("prints --help and --version, and rejects an invalid seed", () => {
-  assert.match(runGame("--help").stdout, /--seed/);
-  assert.match(runGame("--version").stdout, /^thirteen-below \d+\.\d+/);
+  assert.match(runGame("--help").stdout, /dash on the beat.*--seed.* Dash$/ms);
+  assert.match(runGame("--version").stdout, /^thirteen-below [\d.]+\+[\da-f]{8}\n$/);
   const { status, stderr } = runGame("--seed", "thirteen");
   assert.equal(status, 2);
   assert.match(stderr, /thirteen.*--seed/);
