@@ -90,7 +90,7 @@ fn record_random_inputs(seed: u64, tick_count: usize) -> Recording {
     })
 }
 
-fn parse(text: &str) -> Result<Replay, ParseError> {
+fn parse_replay(text: &str) -> Result<Replay, ParseError> {
     Replay::parse(text.as_bytes())
 }
 
@@ -116,15 +116,14 @@ fn rehash_lines(text: &str) -> String {
 fn random_inputs_round_trip_and_replay_to_the_same_checksum() {
     for (seed, tick_count) in [0, 1, 59, 60, 61, 120, 333, 700, 701, 702].into_iter().enumerate() {
         let recording = record_random_inputs(seed as u64, tick_count);
-        let replay = parse(&recording.text).unwrap();
-        assert_eq!((replay.initial_state, replay.finished), (recording.initial_state, true));
-        assert_eq!(replay.inputs, recording.inputs);
+        let replay = parse_replay(&recording.text).unwrap();
+        assert_eq!(replay.initial_state, recording.initial_state, "the initial state");
+        assert!(replay.finished, "expected a finished replay, got an unfinished one");
+        assert_eq!(replay.inputs, recording.inputs, "the inputs");
         let (mut playback, mut game) = start_playback(replay);
-        assert_eq!(playback.seek(&mut game, usize::MAX), Ok(()));
-        assert_eq!(
-            (playback.get_tick(), game.get_checksum()),
-            (tick_count, recording.checksums[tick_count])
-        );
+        assert_eq!(playback.seek(&mut game, usize::MAX), Ok(()), "the playback");
+        assert_eq!(playback.get_tick(), tick_count, "the last tick");
+        assert_eq!(game.get_checksum(), recording.checksums[tick_count], "the last checksum");
     }
 }
 
@@ -133,8 +132,8 @@ fn bom_crlf_case_and_whitespace_are_ignored() {
     let text = record_random_inputs(1, 200).text;
     let edited =
         format!("\u{feff}{}", text.to_uppercase().replace(' ', " \t").replace('\n', " \r\n\r\n"));
-    assert_eq!(parse(&edited).unwrap(), parse(&text).unwrap());
-    assert_eq!(parse(text.trim_end()).unwrap(), parse(&text).unwrap());
+    assert_eq!(parse_replay(&edited).unwrap(), parse_replay(&text).unwrap(), "edited");
+    assert_eq!(parse_replay(text.trim_end()).unwrap(), parse_replay(&text).unwrap(), "trimmed");
 }
 
 #[test]
@@ -142,11 +141,8 @@ fn truncation_at_any_byte_is_reported_as_truncated() {
     let text = record_random_inputs(2, 200).text;
     for length in 0..text.trim_end().len() {
         let line = text[..length].lines().count().max(1);
-        assert_eq!(
-            parse(&text[..length]),
-            Err(ParseError { line, kind: ParseErrorKind::Truncated }),
-            "{length}"
-        );
+        let expected = ParseError { line, kind: ParseErrorKind::Truncated };
+        assert_eq!(parse_replay(&text[..length]), Err(expected), "the first {length} bytes");
     }
 }
 
@@ -155,18 +151,16 @@ fn unfinished_recording_plays_to_its_last_complete_second() {
     let Recording { unfinished_text, inputs, checksums, .. } = record_random_inputs(3, 200);
     // A crash can interrupt a write.
     for length in unfinished_text.find("\nplay").unwrap()..=unfinished_text.len() {
-        let replay = parse(&unfinished_text[..length]).unwrap();
+        let replay = parse_replay(&unfinished_text[..length]).unwrap();
         let complete_line_count =
             unfinished_text[..unfinished_text.len().min(length + 1)].matches('\n').count();
-        assert_eq!(
-            replay.inputs,
-            inputs[..(complete_line_count - HEADER_LINE_COUNT) * CHECKSUM_INTERVAL]
-        );
+        let tick_count = (complete_line_count - HEADER_LINE_COUNT) * CHECKSUM_INTERVAL;
+        assert_eq!(replay.inputs, inputs[..tick_count], "the inputs in {length} bytes");
         assert!(!replay.finished, "expected an unfinished replay, got a finished one");
     }
-    let (mut playback, mut game) = start_playback(parse(&unfinished_text).unwrap());
-    assert_eq!(playback.seek(&mut game, usize::MAX), Ok(()));
-    assert_eq!(game.get_checksum(), checksums[3 * CHECKSUM_INTERVAL]);
+    let (mut playback, mut game) = start_playback(parse_replay(&unfinished_text).unwrap());
+    assert_eq!(playback.seek(&mut game, usize::MAX), Ok(()), "the playback");
+    assert_eq!(game.get_checksum(), checksums[3 * CHECKSUM_INTERVAL], "the last checksum");
 }
 
 #[test]
@@ -186,10 +180,9 @@ fn changed_byte_is_reported_as_corrupt_at_its_line() {
                 let error = Replay::parse(&bytes).unwrap_err();
                 // A line break at the start of a line inserts a blank line before the corrupt one.
                 let line_offset = usize::from(bytes[index] == b'\n' && bytes[index - 1] == b'\n');
-                assert_eq!(
-                    error,
-                    ParseError { line: line + line_offset, kind: ParseErrorKind::Corrupt }
-                );
+                let expected =
+                    ParseError { line: line + line_offset, kind: ParseErrorKind::Corrupt };
+                assert_eq!(error, expected, "after a change of byte {index}");
             }
         }
     }
@@ -206,17 +199,15 @@ fn missing_duplicated_or_reordered_line_is_reported_as_corrupt() {
     for edit in edits {
         let mut lines: Vec<_> = text.split_inclusive('\n').collect();
         edit(&mut lines);
-        assert_eq!(
-            parse(&lines.concat()),
-            Err(ParseError { line: HEADER_LINE_COUNT + 2, kind: ParseErrorKind::Corrupt })
-        );
+        let expected = ParseError { line: HEADER_LINE_COUNT + 2, kind: ParseErrorKind::Corrupt };
+        assert_eq!(parse_replay(&lines.concat()), Err(expected), "the edited replay");
     }
 }
 
 #[test]
 fn invalid_values_with_a_valid_hash_are_reported_as_corrupt() {
     let text = record_game(1, 61, |_| Input::default()).text;
-    assert_eq!(rehash_lines(&text), text);
+    assert_eq!(rehash_lines(&text), text, "the rehashed text");
     for (original, replacement) in [
         ("ticks 0000000061", "ticks 60"),
         ("seed 1", "seed -1"),
@@ -228,7 +219,8 @@ fn invalid_values_with_a_valid_hash_are_reported_as_corrupt() {
         ("0,0*60", "0,0:jump*60"),
         (" =", " =g"),
     ] {
-        let error = parse(&rehash_lines(&text.replacen(original, replacement, 1))).unwrap_err();
+        let error =
+            parse_replay(&rehash_lines(&text.replacen(original, replacement, 1))).unwrap_err();
         assert_eq!(error.kind, ParseErrorKind::Corrupt, "{replacement}");
     }
 }
@@ -238,7 +230,7 @@ fn other_build_error_names_both_build_ids() {
     let text = rehash_lines(&record_bot(10).text.replace(BUILD_ID, "0.0.9+0badcafe"));
     let expected =
         format!("line 3: recorded by another build, 0.0.9+0badcafe, and this is {BUILD_ID}");
-    assert_eq!(parse(&text).unwrap_err().to_string(), expected);
+    assert_eq!(parse_replay(&text).unwrap_err().to_string(), expected, "the error");
 }
 
 #[test]
@@ -246,7 +238,11 @@ fn random_bytes_are_not_a_replay() {
     let mut random = Rng::with_seed(6);
     for _ in 0..200 {
         let bytes: Vec<_> = (0..random.usize(20..500)).map(|_| random.u8(..)).collect();
-        assert_eq!(Replay::parse(&bytes).unwrap_err().kind, ParseErrorKind::NotAReplay);
+        assert_eq!(
+            Replay::parse(&bytes).unwrap_err().kind,
+            ParseErrorKind::NotAReplay,
+            "{bytes:?}"
+        );
     }
 }
 
@@ -255,35 +251,38 @@ fn existing_file_is_not_overwritten_and_errors_name_its_path() {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{}.replay", process::id()));
     fs::write(&path, "existing contents\n").unwrap();
     let error = Recorder::create(&path, &record_bot(0).initial_state).err().unwrap();
-    assert_eq!(error.kind(), ErrorKind::AlreadyExists);
-    assert_eq!(fs::read_to_string(&path).unwrap(), "existing contents\n");
+    assert_eq!(error.kind(), ErrorKind::AlreadyExists, "the error");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "existing contents\n", "the file");
 
-    let get_error = || Replay::open(&path).unwrap_err().to_string();
-    assert!(get_error().starts_with(&format!("{}: line 1: not a replay", path.display())));
+    let assert_error = |cause: &str| {
+        let actual = Replay::open(&path).unwrap_err().to_string();
+        assert_eq!(actual, format!("{}: {cause}", path.display()), "the error");
+    };
+    assert_error("line 1: not a replay: expected `thirteen-below replay`");
     fs::File::create(&path).unwrap().set_len(MAX_FILE_BYTES + 1).unwrap();
-    assert!(get_error().ends_with("exceeds the limit of 128 MiB"));
+    assert_error("the file exceeds the limit of 128 MiB");
     fs::remove_file(&path).unwrap();
 }
 
 #[test]
 fn diverging_game_stops_at_the_next_checksum() {
     let recording = record_bot(600);
-    let mut replay = parse(&recording.text).unwrap();
+    let mut replay = parse_replay(&recording.text).unwrap();
     replay.inputs[250].button = Button::Pause;
     let (mut playback, mut game) = start_playback(replay);
     let mismatch = playback.seek(&mut game, usize::MAX).unwrap_err();
     let recorded = recording.checksums[300];
-    assert_eq!(mismatch, Mismatch { tick: 300, recorded, found: game.get_checksum() });
+    assert_eq!(mismatch, Mismatch { tick: 300, recorded, found: game.get_checksum() }, "mismatch");
 }
 
 #[test]
 fn seeking_in_either_direction_restores_the_recorded_state() {
     let recording = record_bot(2400);
-    let (mut playback, mut game) = start_playback(parse(&recording.text).unwrap());
+    let (mut playback, mut game) = start_playback(parse_replay(&recording.text).unwrap());
     let mut random = Rng::with_seed(8);
     let boundary_ticks = [0, 600, 599, 600, 601, 0, 2400, 2399, 1200];
     for tick in boundary_ticks.into_iter().chain((0..20).map(|_| random.usize(..=2400))) {
-        assert_eq!(playback.seek(&mut game, tick), Ok(()));
+        assert_eq!(playback.seek(&mut game, tick), Ok(()), "seeking to tick {tick}");
         assert_eq!(game.get_checksum(), recording.checksums[tick], "at tick {tick}");
     }
 }

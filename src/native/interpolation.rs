@@ -139,9 +139,10 @@ mod tests {
             .map(|(&start, &end)| start + (end - start).scale_by(1, 2))
             .collect();
         assert!(expected[..39] != ends[..39] && expected[39] != ends[39], "expected movement");
-        assert_eq!(list_positions(interpolator.interpolate_positions(&game, 0.5)), expected);
-        assert_eq!(list_positions(interpolator.interpolate_positions(&game, 0.)), starts);
-        assert_eq!(list_positions(interpolator.interpolate_positions(&game, 1.)), ends);
+        for (progress, expected) in [(0.5, &expected[..]), (0., &starts[..]), (1., &ends[..])] {
+            let actual = list_positions(interpolator.interpolate_positions(&game, progress));
+            assert_eq!(actual, expected, "the positions at {progress}");
+        }
     }
 
     #[test]
@@ -150,14 +151,12 @@ mod tests {
         game.floor.hero.position += Point::new(2 * MAX_STEP, 0);
         game.floor.entities[0].phase += 1;
         let output = &interpolator.interpolate_positions(&game, 0.).floor;
-        assert_eq!(output.hero.position, game.floor.hero.position);
-        assert_eq!(output.entities[0].position, game.floor.entities[0].position);
+        assert_eq!(output.hero.position, game.floor.hero.position, "the hero");
+        assert_eq!(output.entities[0].position, game.floor.entities[0].position, "the entity");
 
         game.update(scene::get_crowd_input());
-        assert_eq!(
-            interpolator.interpolate_positions(&game, 0.).get_checksum(),
-            game.get_checksum()
-        );
+        let actual = interpolator.interpolate_positions(&game, 0.).get_checksum();
+        assert_eq!(actual, game.get_checksum(), "the checksum");
     }
 
     #[test]
@@ -165,10 +164,10 @@ mod tests {
         let mut slow_motion = SlowMotion::new(4);
         let mut run_window_tick = |_| {
             let is_due = slow_motion.is_tick_due();
-            assert_eq!(slow_motion.advance(), is_due);
+            assert_eq!(slow_motion.advance(), is_due, "whether a tick is due");
             (is_due, slow_motion.get_progress(1.))
         };
         let expected = [(true, 0.25), (false, 0.5), (false, 0.75), (false, 1.), (true, 0.25)];
-        assert_eq!([(); 5].map(&mut run_window_tick), expected);
+        assert_eq!([(); 5].map(&mut run_window_tick), expected, "the progress");
     }
 }

@@ -191,7 +191,7 @@ mod tests {
         let seeks = [(Right, 390), (End, 900), (Right, 900), (Left, 600), (Comma, 599)];
         let steps = [(Period, 600), (Home, 0), (Comma, 0), (P, 20), (Period, 21)];
         let viewer = assert_positions(record_bot(900), &[speeds, seeks, steps].concat());
-        assert_eq!(viewer.mismatch, None);
+        assert_eq!(viewer.mismatch, None, "the mismatch");
     }
 
     #[test]
@@ -207,6 +207,10 @@ mod tests {
         let mut replay = record_bot(900);
         replay.inputs[250].button = Button::Pause;
         let steps = [(KeyCode::End, 300), (KeyCode::Right, 600), (KeyCode::Space, 610)];
-        assert_eq!(assert_positions(replay, &steps).mismatch.unwrap().tick, 300);
+        assert_eq!(
+            assert_positions(replay, &steps).mismatch.unwrap().tick,
+            300,
+            "the mismatch's tick"
+        );
     }
 }

@@ -3,6 +3,7 @@ import { it } from "node:test";
 import { getPeak, measureTuningCents } from "../support/audio.js";
 import { waitUntil } from "../support/processes.js";
 import { startAudioServer } from "../support/servers.js";
+import { assertMatches } from "./assertions.js";
 import { createUserEnv, launchGame, runXdotool } from "./x11_harness.js";
 
 async function launchWithAudio(t, sampleRate) {
@@ -23,7 +24,7 @@ it("plays without a sound server, after one line that gives the cause", async (t
   const game = await launchGame(t);
   await game.startRun();
   await game.waitUntilAnimated();
-  assert.match(game.stderr, /^[^\n]*silently.*PulseAudio[^\n]*\n$/);
+  assertMatches(game.stderr, /^[^\n]*silently.*PulseAudio[^\n]*\n$/);
 });
 
 for (const sampleRate of [44100, 48000]) {
@@ -33,7 +34,7 @@ for (const sampleRate of [44100, 48000]) {
     const [cents, peak] = [measureTuningCents(samples, sampleRate), getPeak(samples)];
     assert.ok(Math.abs(cents) <= 20, `expected a tuning within 20 cents, got ${cents}`);
     assert.ok(peak < 1, `expected a peak below 1, got ${peak}`);
-    assert.equal(game.stderr, "");
+    assert.equal(game.stderr, "", "standard error");
   });
 }
 

@@ -6,6 +6,7 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import { buildBinary, createTempDirectory } from "../support/processes.js";
+import { assertMatches } from "./assertions.js";
 
 const BINARY = buildBinary("thirteen-below", "thirteen-below", "--features=watch");
 
@@ -15,29 +16,29 @@ function runGame(...args) {
 }
 
 it("prints --help and --version, and rejects an invalid seed", () => {
-  assert.match(runGame("--help").stdout, /dash on the beat.*--seed.* Dash$/ms);
-  assert.match(runGame("--version").stdout, /^thirteen-below [\d.]+\+[\da-f]{8}\n$/);
+  assertMatches(runGame("--help").stdout, /dash on the beat.*--seed.* Dash$/ms);
+  assertMatches(runGame("--version").stdout, /^thirteen-below [\d.]+\+[\da-f]{8}\n$/);
   const { status, stderr } = runGame("--seed", "thirteen");
-  assert.equal(status, 2);
-  assert.match(stderr, /thirteen.*--seed/);
+  assert.equal(status, 2, "the exit status");
+  assertMatches(stderr, /thirteen.*--seed/);
 });
 
 it("reports a missing display in one line, and exits with status 1", () => {
   const { status, stderr } = runGame();
-  assert.equal(status, 1);
-  assert.match(stderr, /^[^\n]*display[^\n]*\n$/);
+  assert.equal(status, 1, "the exit status");
+  assertMatches(stderr, /^[^\n]*display[^\n]*\n$/);
 });
 
 it("rejects --watch outside a checkout", () => {
   const { status, stderr } = runGame("--lab", "--watch");
-  assert.equal(status, 1);
-  assert.match(stderr, /--watch runs in the root of the game's checkout/);
+  assert.equal(status, 1, "the exit status");
+  assertMatches(stderr, /--watch runs in the root of the game's checkout/);
 });
 
 it("leaves no replay file when --record cannot open a window", () => {
   const directory = createTempDirectory();
-  assert.match(runGame("--record", join(directory, "game.replay")).stderr, /display/);
-  assert.deepEqual(readdirSync(directory), []);
+  assertMatches(runGame("--record", join(directory, "game.replay")).stderr, /display/);
+  assert.deepEqual(readdirSync(directory), [], "the files left");
 });
 
 it("rejects a truncated replay, and --record to an existing file or a missing directory", () => {
@@ -50,8 +51,8 @@ it("rejects a truncated replay, and --record to an existing file or a missing di
     [["--record", `${path}.d/game.replay`], `cannot record to ${path}.d/game.replay`],
   ]) {
     const { status, stderr } = runGame(...args);
-    assert.equal(status, 1);
+    assert.equal(status, 1, "the exit status");
     assert.ok(stderr.includes(expected), `expected "${expected}" in "${stderr}"`);
   }
-  assert.equal(readFileSync(path, "utf8"), contents);
+  assert.equal(readFileSync(path, "utf8"), contents, "the existing file");
 });

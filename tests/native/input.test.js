@@ -33,7 +33,7 @@ it("pauses by key and by click, and a click selects the row under it", async (t)
   game.clickRow(5);
   await game.waitUntilStatic();
   await game.toggleSettingAndSave();
-  assert.equal(game.hasExited, false);
+  assert.equal(game.hasExited, false, "whether the game has exited");
 });
 
 it("ignores chords with Ctrl, Alt and Meta, and their auto-repeat", async (t) => {
@@ -43,7 +43,7 @@ it("ignores chords with Ctrl, Alt and Meta, and their auto-repeat", async (t) =>
   runXdotool("keydown", "ctrl", "keydown", "a", "keyup", "ctrl", "sleep", 1, "keyup", "a");
   runXdotool("key", "shift+d");
   await game.waitUntilAnimated();
-  assert.deepEqual(await readInputs(), ["0,0", "64,0"]);
+  assert.deepEqual(await readInputs(), ["0,0", "64,0"], "the recorded inputs");
 });
 
 it("confirms with the keypad's Enter", async (t) => {
@@ -59,5 +59,5 @@ it("ignores the click that gives it the focus", async (t) => {
   game.clickRow(100);
   await game.waitForFocus();
   await game.waitUntilAnimated();
-  assert.deepEqual(await readInputs(), ["0,0"]);
+  assert.deepEqual(await readInputs(), ["0,0"], "the recorded inputs");
 });

@@ -6,6 +6,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 
 import { dirname, join } from "node:path";
 import { it } from "node:test";
 import { createTempDirectory, runProgram, waitUntil } from "../support/processes.js";
+import { assertDoesNotMatch, assertMatches } from "./assertions.js";
 import { bindSocket, startProxy } from "./udp_proxy.js";
 import { BINARY, createUserEnv, getSavePath, launchGame, runXdotool } from "./x11_harness.js";
 
@@ -18,7 +19,7 @@ const readPlayLines = (path) =>
   (existsSync(path) && readFileSync(path, "utf8").match(/^play .*\n/gm)) || [];
 const waitForStdout = (game, pattern) =>
   waitUntil(`standard output matches ${pattern}`, () => {
-    assert.doesNotMatch(game.stderr, /desync|panic/);
+    assertDoesNotMatch(game.stderr, /desync|panic/);
     return game.stdout.match(pattern);
   });
 
@@ -37,9 +38,9 @@ it("plays two bots without a desync, and plays on after the guest is killed", as
   await waitForStdout(guest, /^floor 1$/m);
   const [startTime, startSecond] = [performance.now(), readPlayLines(hostPath).length];
 
-  const stranger = await bindSocket(t);
+  const otherSocket = await bindSocket(t);
   for (const length of [0, 1, 32, 100, 1200, 1201, 9000]) {
-    stranger.send(Buffer.alloc(length, length), Number(port), "127.0.0.1");
+    otherSocket.send(Buffer.alloc(length, length), Number(port), "127.0.0.1");
   }
   for (let floor = 2; floor <= LAST_FLOOR; floor++) {
     await waitForStdout(guest, new RegExp(`^floor ${floor}$`, "m"));
@@ -58,8 +59,10 @@ it("plays two bots without a desync, and plays on after the guest is killed", as
   await waitUntil("the host plays on", hasPlayedOn);
   await host.activate();
   assert.equal(await host.close(), 0, host.stderr);
-  assert.deepEqual(readPlayLines(hostPath).slice(0, guestLines.length), guestLines);
-  assert.match(guestLines.join(""), /&/, "expected the guest's steering");
+  const hostLines = readPlayLines(hostPath).slice(0, guestLines.length);
+  assert.deepEqual(hostLines, guestLines, "the host's recording");
+  // An ampersand precedes the guest's steering.
+  assertMatches(guestLines.join(""), /&/);
 });
 
 it("saves on the host only, admits a guest again, and reports a killed host", async (t) => {
@@ -82,10 +85,10 @@ it("saves on the host only, admits a guest again, and reports a killed host", as
   await host.kill();
   await guest.waitForStderr(/the host has timed out/);
   await guest.activate();
-  assert.equal(await guest.close(), 1);
-  assert.equal(host.readSave().depth, 1);
-  assert.deepEqual(readdirSync(dirname(guest.savePath)), ["save"]);
-  assert.equal(readFileSync(guest.savePath, "utf8"), "truncated");
+  assert.equal(await guest.close(), 1, "the guest's exit status");
+  assert.equal(host.readSave().depth, 1, "the host's saved depth");
+  assert.deepEqual(readdirSync(dirname(guest.savePath)), ["save"], "the guest's files");
+  assert.equal(readFileSync(guest.savePath, "utf8"), "truncated", "the guest's save");
 });
 
 it("replies from the address that the guest has joined, on a host with several", async (t) => {
@@ -97,7 +100,7 @@ it("replies from the address that the guest has joined, on a host with several",
   const args = ["--join", `127.0.0.1:${proxy.port}`, "--code", code, "--record", path];
   const guest = await launchGame(t, { args });
   await waitUntil("the guest records a second of the host's game", () => {
-    assert.equal(guest.stderr.match(/no answer.*/)?.[0], undefined, "the guest's error");
+    assertDoesNotMatch(guest.stderr, /no answer/);
     return readPlayLines(path).length > 0;
   });
 });
@@ -105,7 +108,7 @@ it("replies from the address that the guest has joined, on a host with several",
 it("generates a code of 16 digits, and stretches it into the key with Argon2id", async (t) => {
   const { joinArgs } = await launchHost(t, []);
   const code = joinArgs.at(-1);
-  assert.match(code, /^\d{4}(-\d{4}){3}$/, `expected four groups of four digits, got ${code}`);
+  assertMatches(code, /^\d{4}(-\d{4}){3}$/);
   const socket = await bindSocket(t);
   let datagram;
   socket.on("message", (message) => (datagram = message));
@@ -123,5 +126,6 @@ it("reports a port that is in use", async (t) => {
   const options = { env: createUserEnv(), stdio: "pipe" };
   const isReported = ({ status, stderr }) =>
     status == 1 && String(stderr).includes(`cannot host on ${address}`);
-  assert.throws(() => runProgram(BINARY, ["--host", address], options), isReported);
+  const host = () => runProgram(BINARY, ["--host", address], options);
+  assert.throws(host, isReported, "expected status 1 and the address");
 });

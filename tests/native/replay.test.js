@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { it } from "node:test";
 import { getMaxDifference } from "../support/image.js";
 import { createTempDirectory, waitUntil } from "../support/processes.js";
+import { assertDoesNotMatch, assertMatches } from "./assertions.js";
 import { launchGame, runXdotool } from "./x11_harness.js";
 
 const createReplayPath = () => join(createTempDirectory(), "game.replay");
@@ -25,15 +26,16 @@ it("replays a recording to the same picture, without writing a save", async (t) 
   await waitUntil("a second of walking is recorded", () => countSeconds(path) > startSecond + 1);
   runXdotool("keyup", "Right");
   const played = await game.pause();
-  assert.equal(await game.close(), 0);
-  assert.match(readFileSync(path, "utf8"), /^ticks \d+$.* 64,0\b.*:pause/ms);
+  assert.equal(await game.close(), 0, "the exit status");
+  assertMatches(readFileSync(path, "utf8"), /^ticks \d+$.* 64,0\b.*:pause/ms);
 
   const [viewer, replayed] = await viewLastTick(t, path);
   // The viewer draws its status over the bottom rows.
   const cropStatus = ({ data }) => ({ data: data.subarray(0, data.length * 0.9) });
-  assert.equal(getMaxDifference(cropStatus(replayed), cropStatus(played)), 0);
-  assert.doesNotMatch(viewer.stderr, /checksum/);
-  assert.equal(existsSync(viewer.savePath), false);
+  const difference = getMaxDifference(cropStatus(replayed), cropStatus(played));
+  assert.equal(difference, 0, "the pictures' difference");
+  assertDoesNotMatch(viewer.stderr, /checksum/);
+  assert.equal(existsSync(viewer.savePath), false, "whether a save exists");
 });
 
 it("plays the bot's recording after a crash, and steps back and forward", async (t) => {
@@ -41,8 +43,8 @@ it("plays the bot's recording after a crash, and steps back and forward", async 
   const game = await launchGame(t, { args: ["--bot", "--seed", 1, "--record", path] });
   await waitUntil("three seconds are recorded", () => countSeconds(path) >= 3);
   await game.kill();
-  assert.match(readFileSync(path, "utf8"), /^ticks unfinished$.*:confirm/ms);
-  assert.equal(existsSync(game.savePath), false);
+  assertMatches(readFileSync(path, "utf8"), /^ticks unfinished$.*:confirm/ms);
+  assert.equal(existsSync(game.savePath), false, "whether a save exists");
 
   const [viewer, lastFrame] = await viewLastTick(t, path);
   const showsLastFrame = () => getMaxDifference(viewer.takeScreenshot(), lastFrame) == 0;
@@ -50,5 +52,5 @@ it("plays the bot's recording after a crash, and steps back and forward", async 
   await waitUntil("the viewer steps back", () => !showsLastFrame());
   runXdotool("key", "period");
   await waitUntil("the viewer shows the last frame again", showsLastFrame);
-  assert.doesNotMatch(viewer.stderr, /checksum/);
+  assertDoesNotMatch(viewer.stderr, /checksum/);
 });

@@ -12,6 +12,7 @@ import { dirname, join } from "node:path";
 import { it } from "node:test";
 import { getMaxDifference } from "../support/image.js";
 import { runProgram, waitUntil } from "../support/processes.js";
+import { assertDoesNotMatch, assertMatches } from "./assertions.js";
 import {
   createUserEnv,
   getSavePath,
@@ -62,7 +63,7 @@ async function failOneWrite(game) {
 it("keeps a run and its settings from one launch to the next", async (t) => {
   const game = await launchPaused(t);
   await game.toggleSettingAndSave();
-  assert.equal(await game.close(), 0);
+  assert.equal(await game.close(), 0, "the exit status");
   const expected = game.readSave();
 
   const nextGame = await launchGame(t, { env: game.env });
@@ -73,8 +74,8 @@ it("keeps a run and its settings from one launch to the next", async (t) => {
   await nextGame.toggleSettingAndSave();
   await nextGame.waitUntilStatic();
   await nextGame.toggleSettingAndSave();
-  assert.deepEqual(nextGame.readSave(), expected);
-  assert.doesNotMatch(nextGame.stderr, /save/);
+  assert.deepEqual(nextGame.readSave(), expected, "the save");
+  assertDoesNotMatch(nextGame.stderr, /save/);
 });
 
 it("backs up a save that is truncated, corrupt or from a later version", async (t) => {
@@ -93,17 +94,17 @@ it("backs up a save that is truncated, corrupt or from a later version", async (
     await game.kill();
   }
   const backups = invalidSaves.map((_, index) => readFileSync(`${path}.old${index + 1}`));
-  assert.deepEqual(backups, invalidSaves);
+  assert.deepEqual(backups, invalidSaves, "the backups");
 });
 
-it("leaves the old save intact when killed during a write, and removes its temporary file later", async (t) => {
+it("keeps the old save when killed during a write, and removes its temporary file", async (t) => {
   const game = await launchPaused(t);
   const expected = readFileSync(game.savePath);
   // The kernel now kills the game when it writes a file's 101st byte.
   runProgram("prlimit", ["--pid", game.process.pid, "--fsize=100", "--core=0"]);
   await game.toggleSettingAndSave();
-  assert.equal(game.process.signalCode, "SIGXFSZ");
-  assert.deepEqual(readFileSync(game.savePath), expected);
+  assert.equal(game.process.signalCode, "SIGXFSZ", "the signal");
+  assert.deepEqual(readFileSync(game.savePath), expected, "the save");
 
   const directory = dirname(game.savePath);
   const names = readdirSync(directory).join(" ");
@@ -126,9 +127,9 @@ it("continues from another window's progress when it regains the focus", async (
   await first.activate();
   runXdotool("key", "Return");
   await first.waitUntilAnimated();
-  assert.equal(await first.close(), 0);
-  assert.deepEqual(first.readSave(), expected);
-  assert.equal(existsSync(`${first.savePath}.old1`), false);
+  assert.equal(await first.close(), 0, "the exit status");
+  assert.deepEqual(first.readSave(), expected, "the save");
+  assert.equal(existsSync(`${first.savePath}.old1`), false, "whether a backup exists");
 });
 
 it("does not overwrite a save that changed while it had the focus", async (t) => {
@@ -137,8 +138,8 @@ it("does not overwrite a save that changed while it had the focus", async (t) =>
   game.toggleSetting();
   // The pause menu is static, and the title that it restarts at is not.
   await game.waitUntilAnimated();
-  assert.equal(await game.close(), 0);
-  assert.deepEqual(readFileSync(game.savePath), VALID_SAVE);
+  assert.equal(await game.close(), 0, "the exit status");
+  assert.deepEqual(readFileSync(game.savePath), VALID_SAVE, "the save");
 });
 
 it("shows a failed write in the window, and retries it", async (t) => {
@@ -148,8 +149,8 @@ it("shows a failed write in the window, and retries it", async (t) => {
   const withWarning = await game.waitUntilStatic();
   await runWhileStopped(game, unblockWrites);
   await waitUntil("the retry succeeds", () => getMaxDifference(game.takeScreenshot(), withWarning));
-  assert.notDeepEqual(game.readSave(), before);
-  assert.equal(await game.close(), 0);
+  assert.notDeepEqual(game.readSave(), before, "expected a changed save");
+  assert.equal(await game.close(), 0, "the exit status");
 });
 
 it("retries a failed write on exit", async (t) => {
@@ -161,15 +162,15 @@ it("retries a failed write on exit", async (t) => {
     runXdotool("key", "alt+F4", "sleep", 0.2);
   });
   await game.waitForExit();
-  assert.equal(game.process.exitCode, 0);
-  assert.notDeepEqual(game.readSave(), before);
+  assert.equal(game.process.exitCode, 0, "the exit status");
+  assert.notDeepEqual(game.readSave(), before, "expected a changed save");
 });
 
 it("exits with status 1 if the last write fails", async (t) => {
   const game = await launchPaused(t);
   await failOneWrite(game);
-  assert.equal(await game.close(), 1);
-  assert.match(game.stderr, /progress is lost: cannot write/);
+  assert.equal(await game.close(), 1, "the exit status");
+  assertMatches(game.stderr, /progress is lost: cannot write/);
 });
 
 it("backs up unwritten progress when another window has saved meanwhile", async (t) => {
@@ -181,10 +182,10 @@ it("backs up unwritten progress when another window has saved meanwhile", async 
     writeFileSync(game.savePath, VALID_SAVE);
   });
   await game.waitForStderr(/kept as .*save.old1/);
-  assert.deepEqual(readFileSync(game.savePath), VALID_SAVE);
+  assert.deepEqual(readFileSync(game.savePath), VALID_SAVE, "the save");
   const backup = readSave(`${game.savePath}.old1`);
-  assert.equal(backup.depth, 1);
-  assert.notDeepEqual(backup, before);
+  assert.equal(backup.depth, 1, "the backup's depth");
+  assert.notDeepEqual(backup, before, "expected the unwritten progress in the backup");
 });
 
 for (const [damage, damageFile] of [

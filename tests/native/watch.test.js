@@ -7,6 +7,7 @@ import { it } from "node:test";
 import { getPeak } from "../support/audio.js";
 import { ROOT, createTempDirectory, waitUntil } from "../support/processes.js";
 import { startAudioServer } from "../support/servers.js";
+import { assertDoesNotMatch } from "./assertions.js";
 import { assertReloads, editFile, waitForPicture, waitForPictureChange } from "./watch_harness.js";
 import { createUserEnv, launchGame, runXdotool } from "./x11_harness.js";
 
@@ -33,7 +34,7 @@ it("shows an edited palette and edited sprites", async (t) => {
     await assertReloads(lab, /reloaded glyphs/, restoreFile);
     await waitForPicture(lab, original);
   }
-  assert.doesNotMatch(lab.stderr, /cargo/);
+  assertDoesNotMatch(lab.stderr, /cargo/);
 });
 
 it("shows an error with its file and line, over the last good version", async (t) => {

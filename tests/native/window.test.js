@@ -52,7 +52,7 @@ it("renders the same picture as the browser, with and without the CRT", async (t
   const options = { viewport: { width: 640, height: 640 }, skipWarmUp: true, scripts };
   const tab = await openGame(await launchForTest(t, "Chromium"), t, options);
   await tab.stepFrames(1, 17);
-  assert.equal(getMaxDifference(plain, await tab.getPicture()), 0);
+  assert.equal(getMaxDifference(plain, await tab.getPicture()), 0, "the difference at 1×");
   const difference = getMaxDifference(withCrt, await tab.takeScreenshot());
   assert.ok(difference <= 3, `expected the CRT's channels within 3 of 255, got ${difference}`);
 });

@@ -127,9 +127,9 @@ mod tests {
         let mut source = "A { light_radius: 9, radius: 3, count: 2 }".to_owned();
         set_source_field(&mut source, "radius", "14");
         set_source_field(&mut source, "count", "5");
-        assert_eq!(source, "A { light_radius: 9, radius: 14, count: 5 }");
+        assert_eq!(source, "A { light_radius: 9, radius: 14, count: 5 }", "replaced");
         let mut source = r#"A { description: "WAIT ...", ..A::DEFAULT }"#.to_owned();
         set_source_field(&mut source, "speed", "7");
-        assert_eq!(source, r#"A { description: "WAIT ...", speed: 7, ..A::DEFAULT }"#);
+        assert_eq!(source, r#"A { description: "WAIT ...", speed: 7, ..A::DEFAULT }"#, "inserted");
     }
 }

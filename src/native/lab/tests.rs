@@ -50,14 +50,14 @@ impl Harness {
 fn options_set_floor_band_and_crowd() {
     let mut harness =
         Harness::open("--floor 7 --band Bell:5,power:2 --spawn skull:10000,dragon").unwrap();
-    assert_eq!([Kind::Skull, Kind::Dragon].map(|kind| harness.count_entities(kind)), [10_000, 1]);
+    let counts = [Kind::Skull, Kind::Dragon].map(|kind| harness.count_entities(kind));
+    assert_eq!(counts, [10_000, 1], "skulls and dragons");
     harness.run_ticks(TICKS_PER_SECOND);
     let game = harness.game;
-    assert_eq!((game.screen, game.progress.run.depth), (Screen::Play, 7));
-    assert_eq!(
-        [Kind::Lute, Kind::Bell, Kind::Power].map(|item| game.progress.get_effective_level(item)),
-        [0, 5, 2]
-    );
+    assert_eq!((game.screen, game.progress.run.depth), (Screen::Play, 7), "the scene");
+    let levels =
+        [Kind::Lute, Kind::Bell, Kind::Power].map(|item| game.progress.get_effective_level(item));
+    assert_eq!(levels, [0, 5, 2], "the levels");
 }
 
 #[test]
@@ -83,11 +83,9 @@ fn band_is_kept_on_every_floor_and_past_the_last() {
         harness.press_on_row(Row::Floor, KeyCode::Right);
         harness.run_ticks(2);
         let game = &harness.game;
-        assert_eq!((game.screen, game.progress.run.depth), (Screen::Play, depth));
-        assert_eq!(
-            [Kind::Lute, Kind::Horn].map(|item| game.progress.get_effective_level(item)),
-            [0, 3]
-        );
+        assert_eq!((game.screen, game.progress.run.depth), (Screen::Play, depth), "the scene");
+        let levels = [Kind::Lute, Kind::Horn].map(|item| game.progress.get_effective_level(item));
+        assert_eq!(levels, [0, 3], "the levels on floor {depth}");
     }
 }
 
@@ -113,7 +111,7 @@ fn game_runs_with_full_entity_pool() {
     let mut harness = Harness::open("--spawn bat:10000,kraken:10000,eye:10000").unwrap();
     assert!(harness.game.floor.entities.is_full(), "expected a full entity pool");
     harness.run_ticks(2 * TICKS_PER_SECOND);
-    assert_eq!(harness.game.screen, Screen::Play);
+    assert_eq!(harness.game.screen, Screen::Play, "the screen");
 }
 
 #[test]
@@ -148,7 +146,7 @@ fn hidden_panel_passes_arrow_keys_to_game() {
     assert!(!harness.press_key(KeyCode::W), "expected the visible panel to pass W on");
     harness.press_key(KeyCode::Tab);
     assert!(!harness.press_key(KeyCode::Right), "expected the hidden panel to pass Right on");
-    assert_eq!(harness.game.progress.run.depth, 1);
+    assert_eq!(harness.game.progress.run.depth, 1, "the depth");
 }
 
 #[test]
@@ -167,7 +165,7 @@ fn relaunch_arguments_recreate_floor_band_and_crowd() {
             .map(|item| game.progress.get_effective_level(item));
         (game.progress.run.depth, game.floor.hero.position, effective_levels, kinds)
     };
-    assert_eq!(summarize_scene(&relaunched), summarize_scene(&harness));
+    assert_eq!(summarize_scene(&relaunched), summarize_scene(&harness), "the scene");
 }
 
 #[test]
@@ -193,7 +191,7 @@ fn editor_loops_every_effect_on_dummies_and_restores_the_scene() {
     }
     harness.press_key(KeyCode::Up);
     harness.press_key(KeyCode::Enter);
-    assert_eq!(harness.game.get_checksum(), checksum);
+    assert_eq!(harness.game.get_checksum(), checksum, "the restored scene's checksum");
 }
 
 #[test]
@@ -201,7 +199,8 @@ fn deep_floors_run_with_a_second_boss() {
     for depth in [15, 247, 1_000, MAX_DEPTH] {
         let mut harness = Harness::open(&format!("--floor {depth} --spawn dragon:2")).unwrap();
         harness.run_ticks(3 * TICKS_PER_SECOND);
-        assert_eq!((harness.game.screen, harness.game.progress.run.depth), (Screen::Play, depth));
+        let game = &harness.game;
+        assert_eq!((game.screen, game.progress.run.depth), (Screen::Play, depth), "the scene");
         harness.press_on_row(Row::Clear, KeyCode::Enter);
         harness.run_ticks(2);
         assert_eq!(harness.count_entities(Kind::Dragon), 0, "floor {depth}");
@@ -212,7 +211,7 @@ fn deep_floors_run_with_a_second_boss() {
 fn band_option_gives_evolutions_and_rule_relics() {
     let (evolution, relic) = (Group::Evolution.get_kind(0), Group::RuleRelic.get_kind(0));
     let mut harness = Harness::open(&format!("--band lute:6,{relic:?}:2")).unwrap();
-    assert_eq!(harness.game.progress.get_effective_level(relic), 2);
+    assert_eq!(harness.game.progress.get_effective_level(relic), 2, "the level of {relic:?}");
     let has_struck = (0..2 * TICKS_PER_SECOND).any(|_| {
         harness.run_ticks(1);
         harness.count_entities(evolution) > 0

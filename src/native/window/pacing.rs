@@ -115,7 +115,7 @@ mod tests {
         for rate in [75, 120, 144, 240, 360] {
             let mut display = SimulatedDisplay::run_probe(Some(rate), 900);
             assert!(display.pacer.is_display_fast(), "expected {rate} Hz to be fast");
-            assert_eq!(display.count_frames(Some(rate), 900), rate as usize);
+            assert_eq!(display.count_frames(Some(rate), 900), rate as usize, "at {rate} Hz");
             let unsynchronized_count = display.count_frames(None, 100);
             assert!(unsynchronized_count <= 2 * rate as usize + 2, "got {unsynchronized_count}");
         }

@@ -25,15 +25,13 @@ fn host_waits_at_the_title_and_ignores_a_wrong_code() {
         let in_flight = &duet.environment.network.borrow().in_flight;
         assert!(in_flight.iter().all(|each| each.source != HOST_ADDRESS), "expected no reply");
     }
-    assert_eq!(
-        (&duet.host.driver.state, duet.host.view.screen),
-        (&HostState::Lobby, Screen::Title)
-    );
+    assert_eq!(duet.host.driver.state, HostState::Lobby, "the host's state");
+    assert_eq!(duet.host.view.screen, Screen::Title, "the host's screen");
     assert_contains(&duet.get_host_message(), "join instructions");
     assert_contains(&duet.get_guest_message(), "no answer from 127.0.0.1:1");
-    assert!(duet.guest.close().is_err());
+    duet.guest.close().expect_err("expected the guest to fail");
     duet.host.close().unwrap();
-    assert_eq!(duet.read_save(), create_upgraded_save());
+    assert_eq!(duet.read_save(), create_upgraded_save(), "the save");
 }
 
 #[test]
@@ -41,7 +39,7 @@ fn code_ignores_case_spaces_and_hyphens() {
     let mut duet = Duet::new(create_upgraded_save());
     duet.guest = duet.environment.create_guest(" TE ST-CODE", BUILD);
     duet.wait_for_session();
-    assert_eq!(duet.guest.driver.state, GuestState::Playing);
+    assert_eq!(duet.guest.driver.state, GuestState::Playing, "the guest's state");
 }
 
 #[test]
@@ -63,8 +61,8 @@ fn other_build_is_refused_with_both_names() {
     for message in [duet.get_host_message(), duet.get_guest_message()] {
         assert_contains(&message, r"the host has build-a and the guest has build-b\u{1b}");
     }
-    assert_eq!(duet.host.driver.state, HostState::Lobby);
-    assert!(duet.guest.close().is_err());
+    assert_eq!(duet.host.driver.state, HostState::Lobby, "the host's state");
+    duet.guest.close().expect_err("expected the guest to fail");
 }
 
 #[test]
@@ -75,10 +73,10 @@ fn second_guest_waits_and_cannot_disturb_the_first() {
         duet.run_tick(IDLE, IDLE);
         second_guest.run_tick(PAUSE);
     }
-    assert_eq!(second_guest.driver.state, GuestState::Waiting(WaitReason::OtherGuest));
+    assert_eq!(second_guest.driver.state, GuestState::Waiting(WaitReason::OtherGuest), "the state");
     second_guest.close().unwrap();
     duet.run_idle_ticks(SETTLE_TICKS);
-    assert_eq!(duet.guest.driver.state, GuestState::Playing);
+    assert_eq!(duet.guest.driver.state, GuestState::Playing, "the first guest's state");
     duet.close_and_compare_recordings("");
 }
 
@@ -108,7 +106,7 @@ fn invalid_datagrams_are_dropped() {
             in_flight.push(copy);
         }
     }
-    assert_eq!(duet.guest.driver.state, GuestState::Playing);
+    assert_eq!(duet.guest.driver.state, GuestState::Playing, "the guest's state");
     duet.close_and_compare_recordings("");
 }
 
@@ -125,11 +123,11 @@ fn link_rejects_wrong_types_and_oversized_messages_and_bounds_each_read() {
     sender.send_message(connection, &create_hello(MAX_DATAGRAM_BYTES));
     // This has the same encoding as a `Hello`.
     sender.send_message(connection, &HostMessage::OtherBuild { build: BUILD.into() });
-    assert_eq!(receive_count(), 0);
+    assert_eq!(receive_count(), 0, "the invalid messages received");
     for _ in 0..MAX_DATAGRAMS_PER_TICK + 1 {
         sender.send_message(connection, &create_hello(1));
     }
-    assert_eq!([receive_count(), receive_count()], [MAX_DATAGRAMS_PER_TICK, 1]);
+    assert_eq!([receive_count(), receive_count()], [MAX_DATAGRAMS_PER_TICK, 1], "per tick");
 }
 
 #[test]
@@ -159,7 +157,7 @@ fn companion_replaces_a_guest_that_leaves_or_times_out() {
         duet.host.close().unwrap();
         let [host, guest] = ["host.replay", "guest.replay"].map(|name| duet.read_replay(name));
         play_to_end(&host).unwrap();
-        assert!(!guest.inputs.is_empty() && host.inputs.starts_with(&guest.inputs));
+        assert_eq!(guest.inputs, host.inputs[..guest.inputs.len().max(1)], "the guest's inputs");
     }
 }
 
@@ -170,7 +168,11 @@ fn guest_rejoins_at_the_next_floor_and_no_progress_is_lost() {
     duet.guest.is_running = false;
     duet.guest = duet.environment.create_guest(CODE, BUILD);
     duet.run_idle_ticks(PAST_TIMEOUT_TICKS + SETTLE_TICKS);
-    assert_eq!(duet.guest.driver.state, GuestState::Waiting(WaitReason::FloorInProgress));
+    assert_eq!(
+        duet.guest.driver.state,
+        GuestState::Waiting(WaitReason::FloorInProgress),
+        "the state"
+    );
     duet.wait_until("a session", |duet| duet.host.driver.peer.session.is_some());
     duet.host.driver.peer.bot = None;
     duet.wait_for_session();
@@ -180,14 +182,12 @@ fn guest_rejoins_at_the_next_floor_and_no_progress_is_lost() {
     // The first recording ends on entering floor 2. One more tick gives the floor without a rejoin.
     let mut expected = play_to_end(&duet.read_replay("host.replay")).unwrap();
     expected.update(IDLE);
-    assert_eq!(expected.progress.run.depth, 2);
-    let found = &duet.guest.driver.peer.timeline.confirmed;
-    assert_eq!(
-        (found.progress.run, found.progress.save),
-        (expected.progress.run, expected.progress.save)
-    );
-    assert_eq!(found.floor.entities.get_count(), expected.floor.entities.get_count());
-    assert_eq!(found.floor.random.0, expected.floor.random.0);
+    assert_eq!(expected.progress.run.depth, 2, "the depth");
+    let actual = &duet.guest.driver.peer.timeline.confirmed;
+    assert_eq!(actual.progress.run, expected.progress.run, "the run");
+    assert_eq!(actual.progress.save, expected.progress.save, "the save");
+    assert_eq!(actual.floor.entities.get_count(), expected.floor.entities.get_count(), "the pool");
+    assert_eq!(actual.floor.random.0, expected.floor.random.0, "the random generator");
     duet.close_and_compare_recordings("-2");
 }
 
@@ -195,14 +195,15 @@ fn guest_rejoins_at_the_next_floor_and_no_progress_is_lost() {
 fn guest_is_told_when_the_host_leaves_or_times_out() {
     let mut duet = Duet::start(Conditions::LOSSY);
     duet.close_and_compare_recordings("");
-    assert_eq!(duet.get_guest_message(), "the host has left");
-    assert_eq!(duet.read_save().run.depth, 1);
+    assert_eq!(duet.get_guest_message(), "the host has left", "the guest's message");
+    assert_eq!(duet.read_save().run.depth, 1, "the saved depth");
 
     let mut duet = Duet::start(Conditions::LOSSY);
     duet.host.is_running = false;
     duet.run_idle_ticks(PAST_TIMEOUT_TICKS);
-    assert_eq!(duet.get_guest_message(), "the host has timed out");
-    assert!(duet.guest.close().is_err() && duet.read_replay("guest.replay").finished);
+    assert_eq!(duet.get_guest_message(), "the host has timed out", "the guest's message");
+    duet.guest.close().expect_err("expected the guest to fail");
+    assert!(duet.read_replay("guest.replay").finished, "expected a finished recording");
 }
 
 #[test]
@@ -238,22 +239,22 @@ fn host_returns_to_the_lobby_when_another_window_changes_the_save() {
     fs::write(duet.environment.get_path("save"), bytemuck::bytes_of(&newer_save)).unwrap();
     duet.host.save_store.as_mut().unwrap().reload(&mut duet.host.driver, &mut duet.host.view);
     duet.run_idle_ticks(SETTLE_TICKS);
-    assert_eq!(duet.host.driver.state, HostState::Lobby);
-    assert_eq!(duet.get_guest_message(), "the host has left");
+    assert_eq!(duet.host.driver.state, HostState::Lobby, "the host's state");
+    assert_eq!(duet.get_guest_message(), "the host has left", "the guest's message");
     duet.host.close().unwrap();
-    assert_eq!(duet.read_save(), newer_save);
+    assert_eq!(duet.read_save(), newer_save, "the save");
 }
 
 #[test]
 fn options_are_validated() {
-    let parse = |line: &str| {
+    let parse_host = |line: &str| {
         Options::try_parse_from(iter::once("game").chain(line.split_whitespace()))
             .map(|options| options.network.host.map(|address| address.to_string()))
             .map_err(|error| error.to_string())
     };
-    assert_eq!(parse("--bot"), Ok(None));
-    assert_eq!(parse("--host 7777"), Ok(Some("0.0.0.0:7777".into())));
-    assert_eq!(parse("--host [::1]:7777 --code abcd"), Ok(Some("[::1]:7777".into())));
+    assert_eq!(parse_host("--bot"), Ok(None), "without --host");
+    assert_eq!(parse_host("--host 7777"), Ok(Some("0.0.0.0:7777".into())), "a port alone");
+    assert_eq!(parse_host("--host [::1]:7777 --code abcd"), Ok(Some("[::1]:7777".into())), "IPv6");
     for (line, expected) in [
         ("--host 70000", "expected a port"),
         ("--host 1 --code abc", "4 to 32"),
@@ -264,6 +265,6 @@ fn options_are_validated() {
         ("--join 127.0.0.1 --code abcd", "expected a host and a port"),
         ("--code abcd", "--host"),
     ] {
-        assert_contains(&parse(line).unwrap_err(), expected);
+        assert_contains(&parse_host(line).unwrap_err(), expected);
     }
 }

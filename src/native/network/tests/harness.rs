@@ -214,7 +214,7 @@ impl Duet {
 
     #[track_caller]
     pub fn assert_screen(&self, expected: Screen) {
-        assert_eq!([self.host.view.screen, self.guest.view.screen], [expected; 2]);
+        assert_eq!([self.host.view.screen, self.guest.view.screen], [expected; 2], "both screens");
     }
 
     /// The host's confirmed game.
@@ -248,7 +248,7 @@ impl Duet {
         self.guest.close().unwrap();
         let [host, guest] =
             ["host", "guest"].map(|role| self.read_replay(&format!("{role}{name_suffix}.replay")));
-        assert_eq!(guest.inputs.len(), host.inputs.len());
+        assert_eq!(guest.inputs.len(), host.inputs.len(), "the guest's recorded ticks");
         assert!(guest == host, "expected equal recordings, got different ones");
         play_to_end(&host).unwrap();
         host

@@ -61,7 +61,7 @@ fn concurrent_confirmations_take_one_card_and_cause_no_dash() {
         let card = duet.get_game().menu.get_highlighted_row();
         let level = duet.get_game().progress.run.levels.get(card);
         run_race(&mut duet, offset, CONFIRM, CONFIRM);
-        assert_eq!(duet.get_game().progress.run.levels.get(card), level + 1);
+        assert_eq!(duet.get_game().progress.run.levels.get(card), level + 1, "{card:?}");
         let inputs = duet.close_and_compare_recordings("").inputs;
         let race_inputs = &inputs[inputs.len() - 2 * SETTLE_TICKS as usize - 10..];
         let press_count = race_inputs.iter().filter(|input| input.button == CONFIRM.button).count();
@@ -105,10 +105,11 @@ fn settings_are_per_player_and_the_duet_stays_on() {
         highlight_setting(&mut duet, setting);
         run_race(&mut duet, 2, host_input, guest_input);
         let views = [&duet.host.view, &duet.guest.view];
-        assert_eq!(views.map(|view| view.progress.is_setting_enabled(setting)), expected);
+        let actual = views.map(|view| view.progress.is_setting_enabled(setting));
+        assert_eq!(actual, expected, "{setting:?} on the host and on the guest");
         assert!(duet.get_game().progress.is_setting_enabled(setting), "expected {setting:?} on");
     }
     duet.close_and_compare_recordings("");
     let save = duet.read_save();
-    assert_eq!((save.sound_disabled, save.crt_disabled, save.duet_enabled), (0, 1, 0));
+    assert_eq!((save.sound_disabled, save.crt_disabled, save.duet_enabled), (0, 1, 0), "the save");
 }

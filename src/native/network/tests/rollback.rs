@@ -5,6 +5,7 @@ use super::simulated_network::Conditions;
 use crate::network::guest::GuestState;
 use crate::network::host::HostState;
 use crate::network::session::MAX_PREDICTION_TICKS;
+use std::assert_matches;
 use std::collections::BTreeMap;
 use thirteen_below::audio::{Effect, MAX_NOTES, PART_COUNT, Tracker};
 use thirteen_below::input::Input;
@@ -59,7 +60,7 @@ fn bots_play_three_floors_and_a_boss_at_full_speed_on_a_lossy_network() {
     assert!((0.999..1.05).contains(&note_ratio), "expected each note once, got {note_ratio} times");
 
     duet.close_and_compare_recordings("");
-    assert_eq!(duet.read_save().run.depth, 4);
+    assert_eq!(duet.read_save().run.depth, 4, "the saved depth");
 }
 
 #[test]
@@ -76,9 +77,13 @@ fn each_player_moves_without_delay_and_is_the_hero_of_their_view() {
     duet.run_idle_ticks(SETTLE_TICKS);
     let get_positions = |game: &Game| (game.floor.hero.position, game.floor.partner.position);
     let (host_position, guest_position) = get_positions(duet.get_game());
-    assert_eq!(((host_position - start).y(), (guest_position - start).x()), (0, 0));
-    assert_eq!(get_positions(&duet.host.view), (host_position, guest_position));
-    assert_eq!(get_positions(&duet.guest.view), (guest_position, host_position));
+    assert_eq!(((host_position - start).y(), (guest_position - start).x()), (0, 0), "drift");
+    assert_eq!(get_positions(&duet.host.view), (host_position, guest_position), "the host's view");
+    assert_eq!(
+        get_positions(&duet.guest.view),
+        (guest_position, host_position),
+        "the guest's view"
+    );
     // The path markers end at the view's hero, or else this does not return.
     bytemuck::zeroed_box::<Canvas>().draw_frame(&duet.guest.view);
 }
@@ -110,9 +115,13 @@ fn press_dash(guest_offset: i32, presses: [bool; 2]) -> [bool; 2] {
 fn each_player_dashes_on_the_beat_as_they_hear_it() {
     let last_offset = DASH_WINDOW_TICKS - 1;
     for host_presses in [false, true] {
-        assert_eq!(press_dash(last_offset, [host_presses, true]), [false, true]);
-        assert_eq!(press_dash(last_offset + 1, [host_presses, true]), [false, false]);
-        assert_eq!(press_dash(-12, [host_presses, true]), [host_presses, false]);
+        assert_eq!(press_dash(last_offset, [host_presses, true]), [false, true], "in time");
+        assert_eq!(press_dash(last_offset + 1, [host_presses, true]), [false, false], "too late");
+        assert_eq!(
+            press_dash(-12, [host_presses, true]),
+            [host_presses, false],
+            "on the host's beat"
+        );
     }
 }
 
@@ -159,13 +168,13 @@ fn every_note_and_effect_sounds_once_despite_rollbacks() {
         count_notes(|tick, view| [get_input(tick, view), get_input(tick + 8, view)]);
     let has_miss = expected.contains_key(&(PART_COUNT + Effect::Miss as i32));
     assert!(has_miss && expected.len() > 2, "expected misses and a song, got {expected:?}");
-    assert_eq!(host, expected);
+    assert_eq!(host, expected, "the host's notes by timbre");
     // The guest plays on until it learns of the last pause, and may sound each track's next note.
     for (timbre, expected) in expected {
-        let found = guest[&timbre];
+        let actual = guest[&timbre];
         assert!(
-            (expected..=expected + 1).contains(&found),
-            "expected {expected} notes of timbre {timbre}, got {found}"
+            (expected..=expected + 1).contains(&actual),
+            "expected {expected} notes of timbre {timbre}, got {actual}"
         );
     }
 }
@@ -174,7 +183,7 @@ fn every_note_and_effect_sounds_once_despite_rollbacks() {
 fn notes_before_a_remote_pause_do_not_repeat_after_it() {
     let [expected, host, _] =
         count_notes(|tick, _| [IDLE, if tick % 23 == 22 { PAUSE } else { IDLE }]);
-    assert_eq!(host, expected);
+    assert_eq!(host, expected, "the host's notes by timbre");
 }
 
 #[test]
@@ -185,10 +194,10 @@ fn predicted_progress_is_not_saved() {
     duet.run_idle_ticks(5);
     duet.run_tick(CONFIRM, IDLE);
     duet.run_idle_ticks(SETTLE_TICKS);
-    assert_eq!(duet.host.view.progress.save.run.depth, 1);
+    assert_eq!(duet.host.view.progress.save.run.depth, 1, "the predicted depth");
     duet.host.save_store.as_mut().unwrap().synchronize(&mut duet.host.driver, &mut duet.host.view);
     duet.host.close().unwrap();
-    assert_eq!(duet.read_save(), create_upgraded_save());
+    assert_eq!(duet.read_save(), create_upgraded_save(), "the save");
 }
 
 #[test]
@@ -208,10 +217,10 @@ fn leading_side_slows_down_until_both_predict_equally() {
 #[test]
 fn inspector_shows_round_trip_and_rollback_depth() {
     let mut duet = Duet::start(Conditions::SLOW);
-    assert_eq!(duet.host.inspector.network_lines[1], "rolled back 0/s, max 0");
+    assert_eq!(duet.host.inspector.network_lines[1], "rolled back 0/s, max 0", "idle");
     duet.run_ticks(SETTLE_TICKS, IDLE, RIGHT);
     assert_contains(&duet.host.inspector.network_lines[0], "round trip");
-    assert_eq!(duet.host.inspector.network_lines[1], "rolled back 5/s, max 5");
+    assert_eq!(duet.host.inspector.network_lines[1], "rolled back 5/s, max 5", "steering");
 }
 
 #[test]
@@ -225,8 +234,8 @@ fn desync_stops_both_sides_with_its_tick_and_a_replay_each() {
         let tick = peer.timeline.get_confirmed_tick_count() + 1;
         duet.run_idle_ticks(SETTLE_TICKS);
 
-        assert!(matches!(duet.host.driver.state, HostState::Stopped(_)));
-        assert!(matches!(duet.guest.driver.state, GuestState::Ended { .. }));
+        assert_matches!(duet.host.driver.state, HostState::Stopped(_), "the host's state");
+        assert_matches!(duet.guest.driver.state, GuestState::Ended { .. }, "the guest's state");
         for (role, message) in
             [("host", duet.get_host_message()), ("guest", duet.get_guest_message())]
         {
@@ -238,7 +247,8 @@ fn desync_stops_both_sides_with_its_tick_and_a_replay_each() {
         }
         let checksum = duet.host.view.get_checksum();
         duet.run_idle_ticks(SETTLE_TICKS);
-        assert_eq!(duet.host.view.get_checksum(), checksum);
-        assert!(duet.host.close().is_err() && duet.guest.close().is_err());
+        assert_eq!(duet.host.view.get_checksum(), checksum, "the stopped game's checksum");
+        duet.host.close().expect_err("expected the host to fail");
+        duet.guest.close().expect_err("expected the guest to fail");
     }
 }

@@ -78,19 +78,19 @@ mod tests {
         let stick = Point::new(-MAX_DEFLECTION, -MAX_DEFLECTION);
         let pedals = DeviceState { is_gamepad: false, buttons: button::PAD_START, stick };
         let mut state = MergedState { devices: vec![pedals], ignored_buttons: 0 };
-        assert_eq!(sample_input(&mut state, true), (Button::None, Point::ZERO));
+        assert_eq!(sample_input(&mut state, true), (Button::None, Point::ZERO), "pedals alone");
         state.devices.push(GAMEPAD);
-        assert_eq!(sample_input(&mut state, true), (Button::Confirm, RIGHT));
+        assert_eq!(sample_input(&mut state, true), (Button::Confirm, RIGHT), "with a gamepad");
     }
 
     #[test]
     fn button_pressed_while_unfocused_is_ignored_until_released() {
         let mut state = MergedState { devices: vec![GAMEPAD], ignored_buttons: 0 };
-        assert_eq!(sample_input(&mut state, false), (Button::None, Point::ZERO));
-        assert_eq!(sample_input(&mut state, true), (Button::None, RIGHT));
+        assert_eq!(sample_input(&mut state, false), (Button::None, Point::ZERO), "unfocused");
+        assert_eq!(sample_input(&mut state, true), (Button::None, RIGHT), "after the focus gain");
         state.devices[0].buttons = 0;
         sample_input(&mut state, true);
         state.devices[0] = GAMEPAD;
-        assert_eq!(sample_input(&mut state, true), (Button::Confirm, RIGHT));
+        assert_eq!(sample_input(&mut state, true), (Button::Confirm, RIGHT), "a new press");
     }
 }
