@@ -4,8 +4,6 @@
 
 pub mod bot;
 #[cfg(not(target_arch = "wasm32"))]
-pub mod event_log;
-#[cfg(not(target_arch = "wasm32"))]
 pub mod image;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod names;

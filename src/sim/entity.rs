@@ -111,7 +111,7 @@ impl EntityPool {
         self.count = live_count;
     }
 
-    #[cfg(feature = "devtools")]
+    #[cfg(feature = "netplay")]
     pub(super) fn copy_live_state(&mut self, source: &Self) {
         self.count = source.count;
         self.slots[..source.count].copy_from_slice(&source.slots[..source.count]);

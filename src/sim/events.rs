@@ -1,5 +1,5 @@
 //! Typed events for the run ledger. They never affect the simulation, and compile to nothing in a
-//! build without the sink in `devtools::event_log`, such as the entry.
+//! build without the `event-log` feature, such as the entry.
 
 use super::Kind;
 
@@ -36,11 +36,11 @@ pub enum Event {
     Death,
 }
 
-/// Passes an [`Event`] to the sink. Without the sink, the expression is not even compiled.
+/// Appends an [`Event`] to the log. Without the log, the expression is not even compiled.
 macro_rules! emit_event {
     ($($event:tt)+) => {
-        #[cfg(all(feature = "devtools", not(target_arch = "wasm32")))]
-        $crate::devtools::event_log::append_event($crate::sim::Event::$($event)+);
+        #[cfg(feature = "event-log")]
+        $crate::sim::event_log::append_event($crate::sim::Event::$($event)+);
     };
 }
 pub(super) use emit_event;

@@ -4,6 +4,8 @@ mod attract;
 mod cards;
 pub mod content;
 mod entity;
+#[cfg(feature = "event-log")]
+pub mod event_log;
 mod events;
 mod floor;
 mod generation;
@@ -15,12 +17,12 @@ mod random;
 mod save;
 mod screen;
 mod selection;
-#[cfg(feature = "devtools")]
+#[cfg(feature = "netplay")]
 mod snapshot;
 mod systems;
 mod tile_map;
 mod transitions;
-#[cfg(feature = "devtools")]
+#[cfg(feature = "netplay")]
 mod viewpoint;
 
 pub use content::{
@@ -94,7 +96,7 @@ impl Game {
 
     /// As [`Self::update`], and calls `end_section` with the name of each system as it finishes.
     pub fn update_with_profiler(&mut self, input: Input, end_section: impl FnMut(&'static str)) {
-        #[cfg(feature = "devtools")]
+        #[cfg(feature = "netplay")]
         if input.action_mask & Input::RELEASE_PARTNER_BIT != 0 {
             self.release_partner();
         }
@@ -169,7 +171,7 @@ impl Game {
     }
 
     /// Makes the partner a companion at once, instead of after it has stood idle among monsters.
-    #[cfg(feature = "devtools")]
+    #[cfg(feature = "netplay")]
     pub fn release_partner(&mut self) {
         self.floor.partner_steered_until = 0;
     }

@@ -97,7 +97,7 @@ impl Quadtree {
         self.leaf_starts[first_leaf + count_leaves(width)] - self.leaf_starts[first_leaf]
     }
 
-    #[cfg(feature = "devtools")]
+    #[cfg(feature = "netplay")]
     pub(super) fn copy_live_state(&mut self, source: &Self) {
         let point_count = source.leaf_starts[LEAF_COUNT];
         self.leaf_starts = source.leaf_starts;

@@ -112,7 +112,7 @@ impl TileMap {
         if self.is_wall(end) { start } else { end }
     }
 
-    #[cfg(feature = "devtools")]
+    #[cfg(feature = "netplay")]
     pub(super) fn copy_live_state(&mut self, source: &Self) {
         self.tiles = source.tiles;
         self.flow_field = source.flow_field;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use thirteen_below::devtools::bot::iter_affordable_upgrades;
-use thirteen_below::devtools::{event_log, is_on_screen};
+use thirteen_below::devtools::is_on_screen;
 use thirteen_below::point::Point;
 use thirteen_below::sim::{
     Event, Game, Group, Input, Kind, MAX_BAND_SIZE, MAX_FUEL, MAX_LEVEL, Progress, Run, Screen,
+    event_log,
 };
 
 /// Ticks between counts of the monsters on screen.

@@ -3,7 +3,7 @@
 //! It is thread-local, and not part of [`Game`], so that a game's layout, snapshots and checksum are
 //! the same with and without it.
 
-use crate::sim::{Event, Game, Input};
+use super::{Event, Game, Input};
 use std::cell::RefCell;
 use std::prelude::rust_2024::*;
 
@@ -20,6 +20,6 @@ pub fn update_with_events(game: &mut Game, input: Input, events: &mut Vec<Event>
     *events = EVENTS.take().unwrap_or_default();
 }
 
-pub(crate) fn append_event(event: Event) {
+pub(super) fn append_event(event: Event) {
     EVENTS.with_borrow_mut(|events| events.as_mut().map(|events| events.push(event)));
 }
