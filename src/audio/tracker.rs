@@ -14,7 +14,7 @@ pub const STEP_SHIFT: i32 = 14;
 pub const MAX_NOTES: usize = 512;
 
 const STEP: i32 = 1 << STEP_SHIFT;
-const BAR: i32 = 16 * STEP;
+const BEAT: i32 = 4 * STEP;
 const STEPS_PER_PHRASE: i32 = 32;
 const TICK: i32 = TIME_UNITS_PER_SECOND / 60;
 /// The note that stands for the tune in an instrument's part.
@@ -61,10 +61,11 @@ pub struct Tracker {
 }
 
 impl Tracker {
-    /// Starts `song` from its first bar. Notes that are sounding decay normally.
+    /// Starts `song` within its first beat, at the current phase, so that the pulse does not skip.
+    /// Notes that are sounding decay normally.
     pub fn start_song(&mut self, song: Song) {
         self.song = song as i32;
-        self.position = 0;
+        self.position &= BEAT - 1;
     }
 
     /// The index of the current sixteenth note.
@@ -78,24 +79,14 @@ impl Tracker {
     /// - `boss_stage`, 0 without a boss or 1 to 3, enables tracks and raises the key by as many
     ///   semitones.
     /// - `streak`, 0 to 3, enables tracks and raises the pitch of [`Effect::Dash`].
-    /// - `is_looping` repeats the current bar.
     // This and `play_part` pack smaller as functions of their own.
     #[inline(never)]
-    pub fn advance_tick(
-        &mut self,
-        tempo_level: i32,
-        boss_stage: i32,
-        streak: i32,
-        is_looping: bool,
-    ) -> bool {
+    pub fn advance_tick(&mut self, tempo_level: i32, boss_stage: i32, streak: i32) -> bool {
         // One beat per minute is STEP / 900 per tick, or 4,660 / 256.
         let speed = (read_table(&TEMPOS, self.song) * (4660 + 280 * tempo_level)) >> 8;
         let distance_to_step = self.position.wrapping_neg() & (STEP - 1);
         (self.speed, self.boss_stage, self.streak) = (speed, boss_stage, streak);
         self.clock = self.clock.wrapping_add(TICK);
-        if is_looping && (self.position & (BAR - 1)) + speed >= BAR {
-            self.position -= BAR;
-        }
         self.position = self.position.wrapping_add(speed);
         let step_started = distance_to_step < speed;
         if step_started {

@@ -21,9 +21,10 @@ pub mod button {
     pub const ESCAPE: i32 = 1 << 10;
     pub const P: i32 = 1 << 11;
     pub const NUMPAD_ENTER: i32 = 1 << 12;
+    pub const MOUSE_RIGHT: i32 = 1 << 13;
 
     /// The gamepad's buttons follow, numbered as in the W3C standard layout.
-    pub const PAD_SOUTH: i32 = 1 << 13;
+    pub const PAD_SOUTH: i32 = 1 << 14;
     pub const PAD_START: i32 = PAD_SOUTH << 9;
     pub const PAD_UP: i32 = PAD_SOUTH << 12;
     pub const PAD_DOWN: i32 = PAD_SOUTH << 13;
@@ -33,7 +34,7 @@ pub mod button {
     pub const PAD: i32 = -PAD_SOUTH;
 
     pub(super) const PARTNER_DASH: i32 = ENTER | NUMPAD_ENTER | PAD_SOUTH;
-    pub(super) const CONFIRM: i32 = SPACE | PARTNER_DASH;
+    pub(super) const CONFIRM: i32 = SPACE | MOUSE_RIGHT | PARTNER_DASH;
     pub(super) const PAUSE: i32 = ESCAPE | P | PAD_START;
 }
 
@@ -87,7 +88,7 @@ impl Controls {
     pub fn take_input(&mut self, game: &Game) -> Input {
         let mut input = self.pending_input;
         self.pending_input = Input { latency_ticks: input.latency_ticks, ..Input::zeroed() };
-        let pointer_steering = self.pointer.take_steering(game);
+        let pointer_steering = self.pointer.take_steering(game, &mut input);
         input.steer += self.get_steering(button::W, pointer_steering);
         input.partner_steer += self.get_steering(button::ARROW_UP | button::PAD_UP, self.stick);
         if game.progress.save.duet_enabled == 0 {

@@ -2,22 +2,28 @@
 
 use super::DEAD_ZONE;
 use crate::point::Point;
-use crate::render::SIZE;
-use crate::sim::{Button, Game, Input, MAX_DEFLECTION, Screen, TAP_OUTSIDE};
+use crate::render::{PAUSE_BUTTON_CENTER, SIZE};
+use crate::sim::{Button, Game, INPUT_GUARD_TICKS, Input, MAX_DEFLECTION, Screen};
 use bytemuck::Zeroable;
 
 /// Pointer units per pixel of the picture: a drag reaches full deflection in 16 pixels.
 pub const POINTER_PIXEL: i32 = 4;
-/// The drag in pointer units, or the wheel delta in pixels, that moves a menu's cursor by one row.
+/// The codex's drag in pointer units, or the wheel delta in pixels, that moves a menu's cursor by one row.
 pub const SCROLL_STEP: i32 = MAX_DEFLECTION;
-/// During play, a shorter press is a tap, and a press after a shorter release is a dash.
-pub const GESTURE_TICKS: i32 = 18;
+/// A press on the beat dashes if it follows a release within this time, and this distance.
+pub const RETOUCH_TICKS: i32 = 30;
+pub const RETOUCH_DISTANCE: i32 = 10 * POINTER_PIXEL;
+/// A longer press is a resting thumb, and not a tap.
+pub const MAX_TAP_TICKS: i32 = INPUT_GUARD_TICKS;
+/// In pixels.
+const PAUSE_BUTTON_RADIUS: i32 = 12;
 /// Steering continues for this long after a release, so that a dash does not interrupt it.
 pub const RELEASE_GRACE_TICKS: i32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(i32)]
 pub enum PointerPhase {
+    /// A release, or a movement while released.
     Up = 0,
     /// A movement while pressed.
     Move = 1,
@@ -34,13 +40,12 @@ pub struct PointerEvent {
     pub is_mouse: bool,
 }
 
-// The values equal those of the `PointerPhase` that starts each state.
 #[derive(Clone, Copy, PartialEq, Eq, Zeroable)]
 #[repr(i32)]
 enum DragState {
     Released = 0,
     Dragging,
-    /// Pressed and still within the dead zone, so that a release may be a tap.
+    /// Pressed outside play and still within the dead zone, so that a release may be a tap.
     Pressed,
 }
 
@@ -57,51 +62,69 @@ pub struct Pointer {
     /// Scrolling that has not moved the cursor yet. Positive is down the list.
     pending_scroll: i32,
     is_mouse: bool,
+    /// Whether a press since the last tick dashes, if the next tick finds it on the beat.
+    is_retouch: bool,
 }
 
 impl Pointer {
     /// Applies `event`, and records any resulting press in `input`.
     pub(super) fn handle_event(&mut self, event: PointerEvent, game: &Game, input: &mut Input) {
         let PointerEvent { id, position, phase, is_mouse } = event;
-        let is_released = self.state == DragState::Released;
-        // A press replaces a resting pointer, such as a palm. A move reactivates a replaced one.
-        if is_released || phase == PointerPhase::Down && self.is_at_rest() {
-            self.state = match phase {
-                PointerPhase::Up => return,
-                PointerPhase::Move => DragState::Dragging,
-                PointerPhase::Down => DragState::Pressed,
-            };
-            if is_released && self.age < GESTURE_TICKS && phase == PointerPhase::Down {
+        let pixel = position.scale_by(1, POINTER_PIXEL) + Point::new(SIZE / 2, SIZE / 2);
+        let (is_play, is_released) =
+            (game.screen == Screen::Play, self.state == DragState::Released);
+        if phase == PointerPhase::Down {
+            if is_play && (pixel - PAUSE_BUTTON_CENTER).get_length() < PAUSE_BUTTON_RADIUS {
+                input.button = Button::Pause;
+                return;
+            }
+            // A second thumb dashes. A menu counts the press, in case it continues a series of dashes.
+            if !is_play || !is_released && !self.is_at_rest() {
                 input.action_mask |= Input::HERO_DASH_BIT;
-                self.state = DragState::Dragging;
-            } else {
+            }
+        }
+        // A press replaces a resting pointer, such as a palm. A move reactivates a replaced one.
+        if is_released && phase != PointerPhase::Up
+            || phase == PointerPhase::Down && self.is_at_rest()
+        {
+            let is_near = (position - self.position).get_length() < RETOUCH_DISTANCE;
+            self.is_retouch = is_play
+                && phase == PointerPhase::Down
+                && (!is_released || is_near && self.age < RETOUCH_TICKS);
+            if !self.is_retouch {
                 self.deflection = Point::ZERO;
             }
+            let may_tap = !is_play && phase == PointerPhase::Down;
+            self.state = if may_tap { DragState::Pressed } else { DragState::Dragging };
             (self.id, self.is_mouse, self.position, self.age) = (id, is_mouse, position, 0);
         }
-        if id != self.id {
-            return;
+        let tap_y = if (0..SIZE).contains(&pixel.x()) { pixel.y() } else { -1 };
+        // The cursor follows the pointer, except in the codex, where that would scroll the rows away.
+        if game.screen != Screen::Codex
+            && let Some(row_index) = game.menu.find_row_at(tap_y)
+        {
+            self.pending_scroll = (row_index - game.menu.cursor) * SCROLL_STEP;
         }
-        self.move_to(position, game);
-        if phase == PointerPhase::Up {
-            // In a menu, a tap must begin after the menu's guard interval.
-            let (max_tap_age, release_age) = match game.screen {
-                Screen::Play => (GESTURE_TICKS, 0),
-                _ => (game.screen_age - game.menu.guard_end_age, GESTURE_TICKS),
-            };
-            if self.state == DragState::Pressed && self.age <= max_tap_age {
-                input.button = Button::Tap;
-                input.tap_y = self.get_tap_y();
+        if id == self.id && self.state != DragState::Released {
+            self.move_to(position, game);
+            if phase == PointerPhase::Up {
+                // A tap must begin after the menu's guard interval.
+                let max_age = (game.screen_age - game.menu.guard_end_age).min(MAX_TAP_TICKS);
+                if self.state == DragState::Pressed && self.age <= max_age {
+                    (input.button, input.tap_y) = (Button::Tap, tap_y);
+                }
+                (self.state, self.age) =
+                    (DragState::Released, if is_play { 0 } else { RETOUCH_TICKS });
             }
-            (self.state, self.age) = (DragState::Released, release_age);
         }
     }
 
     fn move_to(&mut self, position: Point, game: &Game) {
         let movement = position - self.position;
         self.position = position;
-        // A drag moves the cursor of a short list, and the content of the scrolling codex.
-        self.scroll(if game.screen == Screen::Codex { -movement.y() } else { movement.y() });
+        if game.screen == Screen::Codex {
+            self.scroll(-movement.y());
+        }
         // Excess movement is discarded, so that reversing direction needs only a short drag.
         let deflection = self.deflection + movement;
         self.deflection =
@@ -111,18 +134,9 @@ impl Pointer {
         }
     }
 
-    fn get_tap_y(&self) -> i32 {
-        if self.position.x().abs().max(self.position.y().abs()) < SIZE / 2 * POINTER_PIXEL {
-            self.position.y() / POINTER_PIXEL + SIZE / 2
-        } else {
-            // A mouse can reach every row, so it gets the pixel row above, which selects nothing.
-            TAP_OUTSIDE - i32::from(self.is_mouse)
-        }
-    }
-
-    /// Adds a drag or a wheel `delta`. Positive is down the list.
+    /// Adds a drag or a wheel `delta`, of one row at most. Positive is down the list.
     pub fn scroll(&mut self, delta: i32) {
-        self.pending_scroll += delta;
+        self.pending_scroll = (self.pending_scroll + delta).clamp(-SCROLL_STEP, SCROLL_STEP);
     }
 
     /// Forgets the current press, whose release will not be reported.
@@ -130,16 +144,21 @@ impl Pointer {
         self.state = DragState::Released;
     }
 
-    /// Advances by one tick, and returns the pointer's steering for it.
-    pub(super) fn take_steering(&mut self, game: &Game) -> Point {
+    /// Advances by one tick, and returns the pointer's steering for it. Records a dash in `input`.
+    pub(super) fn take_steering(&mut self, game: &Game, input: &mut Input) -> Point {
         self.age += 1;
-        let is_list = game.screen.has_rows();
-        // Only every other tick scrolls, or the menu would apply its auto-repeat interval.
-        if is_list && (self.pending_scroll.abs() < SCROLL_STEP || game.screen_age & 1 == 0) {
-            return Point::ZERO;
+        if core::mem::take(&mut self.is_retouch) {
+            if game.is_next_tick_on_beat(input.latency_ticks) {
+                input.action_mask |= Input::HERO_DASH_BIT;
+            } else {
+                self.deflection = Point::ZERO;
+            }
         }
-        let scroll = core::mem::take(&mut self.pending_scroll);
-        if is_list {
+        // Only every other tick scrolls, or the menu would apply its auto-repeat interval.
+        let scroll =
+            (self.pending_scroll / SCROLL_STEP).signum() * (game.screen_age & 1) * SCROLL_STEP;
+        self.pending_scroll -= scroll;
+        if game.screen.has_rows() {
             Point::new(0, scroll)
         } else if self.state == DragState::Released && self.age > RELEASE_GRACE_TICKS {
             Point::ZERO

@@ -58,7 +58,7 @@ impl Canvas {
             self.context.layer = layer::PROJECTILE;
             self.context.fill = Color::HURT;
         }
-        if entity.remaining_ticks > 0 {
+        if entity.remaining_ticks >= 0 {
             self.context.fade = DITHER_LEVELS - entity.remaining_ticks * 2;
         }
         let (mut color, radius) = (kind.get_color(), game.progress.get_scaled_radius(kind));

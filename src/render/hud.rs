@@ -1,11 +1,11 @@
 //! The heads-up display: health, fuel, experience, the streak, the minimap and notifications.
 
 use super::context::layer;
-use super::{CENTER, Canvas};
+use super::{CENTER, Canvas, PAUSE_BUTTON_CENTER};
 
 use crate::glyphs::{Color, Sprite, Text};
 use crate::point::Point;
-use crate::sim::{Game, Group, Screen, TILE, Tile};
+use crate::sim::{Game, Group, TILE, Tile};
 
 pub fn get_rarity_color(rarity: i32) -> Color {
     match rarity {
@@ -46,12 +46,15 @@ impl Canvas {
         }
         self.draw_gauge(Point::new(11, 16), 32, floor.get_fuel(32), 32, Color::YELLOW);
         self.context.outline = Color::INK;
-        if run.depth > 0 {
-            self.draw_text(Point::new(96, 5), Color::SILVER, Text::new(c"FLOOR #"), run.depth);
-        }
-        if run.depth == 0 || game.screen != Screen::Play {
-            let gold = if run.depth == 0 { progress.save.banked_gold } else { run.gold };
-            self.draw_text(Point::new(96, 14), Color::YELLOW, Text::new(c"# GOLD"), gold);
+        if run.depth == 0 {
+            self.draw_text(
+                Point::new(96, 14),
+                Color::YELLOW,
+                Text::new(c"# GOLD"),
+                progress.save.banked_gold,
+            );
+        } else {
+            self.draw_text(Point::new(96, 14), Color::SILVER, Text::new(c"FLOOR #"), run.depth);
         }
     }
 
@@ -59,8 +62,8 @@ impl Canvas {
     pub(super) fn draw_play_hud(&mut self, game: &Game) {
         let floor = &game.floor;
         self.draw_minimap(game, floor.hero.position, Point::new(147, 15), 11);
-        self.draw_rectangle(Point::new(127, 5), 2, 5, Color::SILVER);
-        self.draw_rectangle(Point::new(131, 5), 2, 5, Color::SILVER);
+        self.draw_rectangle(PAUSE_BUTTON_CENTER + Point::new(-3, -2), 2, 5, Color::SILVER);
+        self.draw_rectangle(PAUSE_BUTTON_CENTER + Point::new(1, -2), 2, 5, Color::SILVER);
         for index in 0..floor.get_streak() {
             self.draw_sprite(Sprite::Note, Point::new(48 + 6 * index, 16));
         }

@@ -32,6 +32,7 @@ const BUFFER_MARGIN: usize = BUFFER_WIDTH;
 const SHADE_COUNT: usize = 16 * 8;
 /// The hero's position in the picture.
 const CENTER: Point = Point::new(SIZE / 2, SIZE / 2);
+pub const PAUSE_BUTTON_CENTER: Point = Point::new(130, 7);
 /// The number of dither thresholds, and so of darkness levels per step down a color's ramp.
 const DITHER_LEVELS: i32 = 16;
 

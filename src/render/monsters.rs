@@ -36,7 +36,8 @@ impl Canvas {
         if monster.is_elite {
             self.draw_sprite(Sprite::Crown, position + Point::new(0, -5 - kind.get_radius()));
         }
-        self.context.reset_style(layer::EMISSIVE);
+        // Damage numbers are above a boss.
+        self.context.reset_style(layer::HERO);
         if !monster.is_lit {
             self.draw_dot(position + Point::new(-2, -3), Color::HURT);
             self.draw_dot(position + Point::new(1, -3), Color::HURT);

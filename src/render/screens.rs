@@ -37,7 +37,7 @@ impl Canvas {
                     self.draw_worn_relic(game, c"RELIC LOST");
                 }
                 let killer = game.floor.last_damage_source;
-                self.draw_card(killer, 100, game.progress.get_scaled_magnitude(killer));
+                self.draw_card(killer, 100, 0);
             }
             Screen::Won => {
                 self.draw_heading(28, 3, Color::ORANGE, c"ENCORE!");
@@ -55,7 +55,7 @@ impl Canvas {
                 self.draw_caption(
                     48,
                     Color::WHITE,
-                    c"EVERY NOTE IS A STRIKE\nA LEVEL ADDS NOTES AND SIZE\nYOUR BAND HAS ROOM FOR #",
+                    c"EVERY NOTE IS A STRIKE\nYOUR BAND HAS ROOM FOR #",
                     game.get_band_capacity(),
                 );
             }

@@ -10,6 +10,10 @@ use super::{
 const CARD_COUNT: i32 = 3;
 /// Rejection sampling with this many draws finds every eligible item with near certainty.
 const DRAW_COUNT: i32 = 256;
+const _: () = assert!(
+    Group::Charm.get_range().end <= i32::BITS as i32,
+    "the mask of dealt cards has one bit for each instrument, evolution, rule relic and charm"
+);
 
 impl Game {
     /// The number of instruments that the hero can carry: two, and one more per boss defeated.
@@ -54,7 +58,7 @@ pub fn deal_cards(game: &mut Game) {
                     || kind.is_in(Group::Charm)
                     || kind.is_in(Group::Instrument) && free_slot_count > 0)
         };
-        let bit = 1_i32.wrapping_shl(kind as u32);
+        let bit = 1 << kind as i32;
         if is_eligible && dealt_mask & bit == 0 {
             dealt_mask |= bit;
             menu.push_row(kind);

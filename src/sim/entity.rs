@@ -48,9 +48,9 @@ pub struct Entity {
     /// Living monsters nearby, including itself.
     pub neighbor_count: i32,
     /// The [`Self::note_bit`] of each note that has already hit it.
-    pub hit_mask: i32,
-    /// One bit that the strikes of a note share. It is reused after 32 notes.
-    pub note_bit: i32,
+    pub hit_mask: i64,
+    /// One bit that the strikes of a note share. It is reused once they are all gone.
+    pub note_bit: i64,
     pub last_damage: i32,
     /// Counts down from [`DAMAGE_DISPLAY_TICKS`] after a hit.
     pub damage_ticks: i32,
@@ -102,13 +102,16 @@ impl EntityPool {
     }
 
     /// Removes the entities whose timeout has expired, and preserves the order of the rest.
-    pub fn remove_dead(&mut self) {
-        let mut live_count = 0;
+    /// Returns the union of the [`Entity::note_bit`]s from before the removal.
+    pub fn remove_dead(&mut self) -> i64 {
+        let (mut live_count, mut note_mask) = (0, 0);
         for index in 0..self.count {
+            note_mask |= self[index].note_bit;
             self[live_count] = self[index];
             live_count += usize::from(self[live_count].remaining_ticks != 0);
         }
         self.count = live_count;
+        note_mask
     }
 
     #[cfg(feature = "netplay")]

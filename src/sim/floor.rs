@@ -79,8 +79,6 @@ pub struct FloorState {
     pub boss_script: Kind,
     /// The position of the next brazier, the boss or the stair.
     pub objective_position: Point,
-    /// The floor that the exit under a hero leads to.
-    pub(super) destination_depth: i32,
     /// Packs that the spawner has yet to send.
     pub pending_packs: i32,
     pub next_pack_tick: i32,
@@ -93,10 +91,10 @@ pub struct FloorState {
     pub streak_ticks: i32,
     /// The owner of the entity that is being updated, which its projectiles and drops inherit.
     pub(super) acting_owner: Kind,
-    /// Groups of strikes spawned on this floor.
-    pub note_count: u32,
-    /// The [bit](super::Entity::note_bit) of each group spawned since entities last moved.
-    pub new_strike_mask: i32,
+    /// The [bit](super::Entity::note_bit) of each strike that existed when this tick began.
+    pub(super) old_note_mask: i64,
+    /// The same, with the strikes spawned since then.
+    pub(super) live_note_mask: i64,
     /// A bit for each [`Effect`] queued since the last flush.
     pub(super) effect_mask: i32,
     pub notification: Notification,
@@ -124,7 +122,8 @@ impl FloorState {
     pub(super) fn begin_tick(&mut self) {
         self.tick_count += 1;
         self.streak_ticks = (self.streak_ticks - 1).max(0);
-        self.entities.remove_dead();
+        self.old_note_mask = self.entities.remove_dead();
+        self.live_note_mask = self.old_note_mask;
         self.quadtree.rebuild(self.entities.get_count(), |index| self.entities[index].position);
     }
 

@@ -5,8 +5,6 @@ use bytemuck::Zeroable;
 
 /// The length of [`Input::steer`] at full deflection. The simulation clamps longer vectors.
 pub const MAX_DEFLECTION: i32 = 64;
-/// The [`Input::tap_y`] of a finger's tap outside the picture.
-pub const TAP_OUTSIDE: i32 = 160;
 
 /// A press, reported on exactly one tick however long it is held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Zeroable)]
@@ -16,7 +14,7 @@ pub enum Button {
     None = 0,
     /// Dismisses the title or an ending, or selects the row under a menu's cursor.
     Confirm,
-    /// A click or a touch that ended without steering, at [`Input::tap_y`].
+    /// A short click or touch outside play, at [`Input::tap_y`].
     Tap,
     /// Pauses, or closes a dismissible menu.
     Pause,
@@ -33,7 +31,7 @@ pub struct Input {
     /// The same for the second hero of a duet.
     pub partner_steer: Point,
     pub button: Button,
-    /// The pixel row of a tap, or [`TAP_OUTSIDE`].
+    /// The pixel row of a tap. Beside the picture it is negative.
     pub tap_y: i32,
     /// The actions that begin on this tick, such as [`Self::HERO_DASH_BIT`].
     pub action_mask: i32,

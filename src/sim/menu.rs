@@ -1,6 +1,6 @@
 //! The open list: its rows, its cursor and its position in the picture.
 
-use super::Kind;
+use super::{Group, Kind};
 use bytemuck::Zeroable;
 
 /// In pixels.
@@ -8,7 +8,8 @@ pub const ROW_HEIGHT: i32 = 22;
 /// The pixel rows between which a list is visible.
 pub const LIST_TOP: i32 = 24;
 pub const LIST_BOTTOM: i32 = 156;
-const MAX_ROWS: usize = Kind::SAVE_SLOT_COUNT;
+/// The longest list is the codex: a row to go back, and one for each kind that has a save slot.
+const MAX_ROWS: usize = 1 + Group::Boss.get_range().end as usize;
 /// Presses are ignored for this long after a screen interrupts play, and after a purchase. It covers
 /// a dash on the next beat, and a double tap.
 pub const INPUT_GUARD_TICKS: i32 = 40;
@@ -24,9 +25,6 @@ pub struct Menu {
     pub(super) next_repeat_age: i32,
     /// The screen age from which presses are accepted.
     pub guard_end_age: i32,
-    pub(super) has_cursor_moved: bool,
-    /// The tracker's position when the menu opened.
-    pub(super) song_position: i32,
     rows: [Kind; MAX_ROWS],
 }
 
@@ -44,6 +42,13 @@ impl Menu {
     pub fn get_row_top(&self, row_index: i32) -> i32 {
         let scrolled_top = (LIST_TOP + ROW_HEIGHT * (2 - self.cursor)).min(LIST_TOP);
         (LIST_BOTTOM - ROW_HEIGHT * self.row_count).max(scrolled_top) + ROW_HEIGHT * row_index
+    }
+
+    /// The index of the row that covers the pixel row `y`, if any.
+    pub fn find_row_at(&self, y: i32) -> Option<i32> {
+        // Counting from the row above the first keeps the division from rounding up to 0.
+        let row_index = (y - self.get_row_top(-1)) / ROW_HEIGHT - 1;
+        (0..self.row_count).contains(&row_index).then_some(row_index)
     }
 
     pub(super) fn push_row(&mut self, kind: Kind) {

@@ -32,7 +32,7 @@ pub use content::{
 pub use entity::{DAMAGE_DISPLAY_TICKS, DISSOLVE_TICKS, Entity, EntityPool};
 pub use events::Event;
 pub use floor::{FloorState, Hero, MAX_FUEL, Notification};
-pub use input::{Button, Input, MAX_DEFLECTION, TAP_OUTSIDE};
+pub use input::{Button, Input, MAX_DEFLECTION};
 pub use menu::{INPUT_GUARD_TICKS, LIST_BOTTOM, LIST_TOP, Menu, ROW_HEIGHT};
 pub use progress::{MAX_BAND_SIZE, MAX_LEVEL, MAX_UPGRADE_LEVEL, Progress};
 pub use random::{Random, hash_word};
@@ -53,8 +53,6 @@ use core::hash::{Hash, Hasher};
 use systems::{autopilot, hero, lantern, motion, partner, rhythm, spawn, spawner};
 
 pub const TICKS_PER_SECOND: i32 = 60;
-/// During play, a tap above this pixel row pauses.
-pub const PAUSE_ROWS: i32 = 24;
 
 /// The whole simulation state. It starts zeroed, and [`Game::start`] initializes it.
 // Small, frequently used fields come first, where their addresses are short.
@@ -64,6 +62,8 @@ pub struct Game {
     pub screen: Screen,
     /// Ticks since the screen last changed.
     pub screen_age: i32,
+    /// Counts down from the latest press of a series that began during play.
+    press_chain_ticks: i32,
     pub progress: Progress,
     pub menu: Menu,
     pub tracker: Tracker,
@@ -126,7 +126,6 @@ impl Game {
             progress.get_effective_level(Kind::Tempo).max(floor.get_min_tempo_level()),
             floor.boss_stage,
             floor.get_streak(),
-            self.screen == Screen::Cards,
         );
         // No strike spawns on a floor's first tick, where it would freeze while the floor waits.
         let is_step_start = is_step_start && floor.has_ticked();
@@ -174,6 +173,11 @@ impl Game {
     #[cfg(feature = "netplay")]
     pub fn release_partner(&mut self) {
         self.floor.partner_steered_until = 0;
+    }
+
+    /// Whether a press on the next tick, with this [latency](Input::latency_ticks), is on the beat.
+    pub fn is_next_tick_on_beat(&self, latency_ticks: i32) -> bool {
+        rhythm::get_beat_offset(&self.tracker, latency_ticks - 1).abs() < DASH_WINDOW_TICKS
     }
 
     /// Whether the autopilot is playing behind the title.

@@ -42,7 +42,6 @@ pub fn open_screen(game: &mut Game, screen: Screen) {
     let menu = &mut game.menu;
     *menu = Menu::zeroed();
     menu.next_repeat_age = 2 * REPEAT_TICKS;
-    menu.song_position = game.tracker.position;
     if screen.has_input_guard() {
         menu.guard_end_age = INPUT_GUARD_TICKS;
     }

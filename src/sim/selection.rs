@@ -4,18 +4,22 @@ use super::menu::REPEAT_TICKS;
 use super::screen::open_screen;
 use super::systems::health::shield_hero;
 use super::{
-    Button, Game, INPUT_GUARD_TICKS, Input, Kind, MAX_DEFLECTION, MAX_UPGRADE_LEVEL, PAUSE_ROWS,
-    ROW_HEIGHT, Screen, TAP_OUTSIDE, cards, transitions,
+    Button, Game, INPUT_GUARD_TICKS, Input, Kind, MAX_DEFLECTION, MAX_UPGRADE_LEVEL, Screen, cards,
+    transitions,
 };
 use crate::audio::Effect;
 use crate::point::Point;
 
 /// Applies `input` to the open menu, or opens the pause menu during play.
 pub fn update_menu(game: &mut Game, input: Input) {
+    game.press_chain_ticks -= i32::from(game.press_chain_ticks > 0);
+    // Dashes that continue into a menu select nothing, until the player leaves a gap.
+    if input.action_mask != 0 && (game.screen == Screen::Play || game.press_chain_ticks > 0) {
+        game.press_chain_ticks = INPUT_GUARD_TICKS;
+    }
     if game.screen == Screen::Play {
-        if matches!(input.button, Button::Pause | Button::Suspend)
-            || input.button == Button::Tap && input.tap_y < PAUSE_ROWS
-        {
+        if matches!(input.button, Button::Pause | Button::Suspend) {
+            game.press_chain_ticks = 0;
             open_screen(game, Screen::Pause);
         }
         return;
@@ -28,29 +32,24 @@ pub fn update_menu(game: &mut Game, input: Input) {
     } else if game.screen_age >= menu.next_repeat_age && menu.row_count > 0 {
         menu.next_repeat_age = game.screen_age + REPEAT_TICKS;
         menu.cursor = (menu.cursor + direction.signum()).min(menu.row_count - 1).max(0);
-        menu.has_cursor_moved = true;
         game.tracker.play_effect(Effect::Blip);
     }
-    if game.screen_age < menu.guard_end_age {
+    if game.screen_age < menu.guard_end_age || game.press_chain_ticks > 0 {
         return;
     }
-    let row_index = match input.button {
-        Button::Confirm => menu.cursor,
-        // A thumb outside the picture confirms only a row that has been chosen.
-        Button::Tap if input.tap_y == TAP_OUTSIDE && menu.has_cursor_moved => menu.cursor,
-        Button::Tap => (input.tap_y - menu.get_row_top(-1)) / ROW_HEIGHT - 1,
-        Button::Pause => -1,
+    let kind = match input.button {
+        Button::Tap if menu.row_count > 0 => {
+            let Some(row_index) = menu.find_row_at(input.tap_y) else { return };
+            menu.cursor = row_index;
+            menu.get_highlighted_row()
+        }
+        Button::Confirm | Button::Tap => menu.get_highlighted_row(),
+        Button::Pause if game.screen != Screen::Cards => Kind::Back,
         // Steering also dismisses the title.
-        Button::None if game.screen == Screen::Title && steer != Point::ZERO => -1,
-        Button::None | Button::Suspend => return,
+        _ if game.screen == Screen::Title && steer != Point::ZERO => Kind::Back,
+        _ => return,
     };
-    if (0..menu.row_count).contains(&row_index) {
-        menu.cursor = row_index;
-        let kind = menu.get_row(row_index);
-        select_row(game, kind);
-    } else if game.screen != Screen::Cards {
-        select_row(game, Kind::Back);
-    }
+    select_row(game, kind);
 }
 
 fn select_row(game: &mut Game, kind: Kind) {
@@ -80,7 +79,6 @@ fn select_row(game: &mut Game, kind: Kind) {
         }
         (Screen::Cards, _) => {
             cards::take_card(&mut game.floor, progress, kind);
-            game.tracker.position = game.menu.song_position;
             shield_hero(&mut game.floor, progress);
             open_screen(game, Screen::Play);
         }

@@ -17,7 +17,7 @@ impl Game {
     pub fn copy_live_state(&mut self, source: &Self) {
         copy_fields! {
             Self, source => self,
-            copied: screen, screen_age, progress, menu, tracker;
+            copied: screen, screen_age, press_chain_ticks, progress, menu, tracker;
             nested: floor
         }
     }
@@ -29,9 +29,9 @@ impl FloorState {
             Self, source => self,
             copied: tick_count, hero, partner, partner_steered_until, entry_health,
                 invulnerable_until, last_damage_source, random, fuel_burned, remaining_objectives,
-                omen, boss_stage, boss_script, objective_position, destination_depth, pending_packs,
+                omen, boss_stage, boss_script, objective_position, pending_packs,
                 next_pack_tick, awake_count, hunter_count, rhythm, streak_ticks, acting_owner,
-                note_count, new_strike_mask, effect_mask, notification, shake_until;
+                old_note_mask, live_note_mask, effect_mask, notification, shake_until;
             nested: tiles, entities, quadtree
         }
     }

@@ -3,7 +3,7 @@
 use super::events::emit_event;
 use super::screen::open_screen;
 use super::systems::pickups::collect_item;
-use super::{Game, Kind, LAST_FLOOR, Random, Run, Screen, generation};
+use super::{Entity, Game, Kind, LAST_FLOOR, Random, Run, Screen, generation};
 use crate::audio::{Effect, Song};
 use bytemuck::{Zeroable, write_zeroes};
 
@@ -53,8 +53,8 @@ pub fn take_band(game: &mut Game, band: Kind) {
     enter_floor(game, game.progress.run.depth);
 }
 
-/// Ends a tick of play. `used_fixture` is the fixture that a hero activated, if any.
-pub fn apply_transitions(game: &mut Game, used_fixture: Option<Kind>) {
+/// Ends a tick of play. `used_fixture` is the entity index of the fixture that a hero activated, if any.
+pub fn apply_transitions(game: &mut Game, used_fixture: Option<usize>) {
     let run = &mut game.progress.run;
     // Reloading restarts the floor, so it may neither restore lost health nor keep gained health.
     game.progress.save.run.health = run.health.min(game.floor.entry_health);
@@ -77,8 +77,8 @@ pub fn apply_transitions(game: &mut Game, used_fixture: Option<Kind>) {
     }
 }
 
-fn use_fixture(game: &mut Game, kind: Kind) {
-    let destination_depth = game.floor.destination_depth;
+fn use_fixture(game: &mut Game, index: usize) {
+    let Entity { kind, destination_depth, .. } = game.floor.entities[index];
     let progress = &mut game.progress;
     match kind {
         Kind::Shop => open_screen(game, Screen::Shop),

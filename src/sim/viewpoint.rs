@@ -17,15 +17,7 @@ impl Game {
 
     /// Shifts the beat to where a player with this [latency](super::Input::latency_ticks) hears it.
     pub fn view_with_latency(&mut self, latency_ticks: i32) {
-        // The tracker has no speed until the game's first tick.
-        if self.tracker.speed != 0 {
-            let is_step_start = self.floor.rhythm.is_step_start;
-            rhythm::update_rhythm(
-                &mut self.floor.rhythm,
-                &self.tracker,
-                is_step_start,
-                latency_ticks,
-            );
-        }
+        let is_step_start = self.floor.rhythm.is_step_start;
+        rhythm::update_rhythm(&mut self.floor.rhythm, &self.tracker, is_step_start, latency_ticks);
     }
 }

@@ -44,10 +44,14 @@ extern "C" fn get_save_word_count() -> usize {
     size_of::<Save>() / size_of::<i32>()
 }
 
-/// Returns whether the save was valid.
 #[unsafe(no_mangle)]
-extern "C" fn start_game(seed: u32, reduced_motion: bool) -> bool {
-    get_state().console.game.start(seed, reduced_motion)
+extern "C" fn is_save_valid() -> bool {
+    get_state().console.game.progress.save.is_valid()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn start_game(seed: u32, reduced_motion: bool) {
+    get_state().console.game.start(seed, reduced_motion);
 }
 
 #[unsafe(no_mangle)]

@@ -14,7 +14,8 @@ type Exports = {
   memory: WebAssembly.Memory;
   get_save_address(): number;
   get_save_word_count(): number;
-  start_game(seed: number, reducedMotion: boolean): number;
+  is_save_valid(): number;
+  start_game(seed: number, reducedMotion: boolean): void;
   set_buttons(mask: number, pressed: number): void;
   handle_pointer_event(id: number, x: number, y: number, phase: 0 | 1 | 2, isMouse: boolean): void;
   scroll_menu(delta: number): void;

@@ -24,8 +24,10 @@ const POINTER_PIXEL = 4;
 const POINTER_UP = 0;
 const POINTER_MOVE = 1;
 const POINTER_DOWN = 2;
-/** The bit of the gamepad's first button. The keys have the bits below it. */
-const PAD_SOUTH = 1 << 13;
+/** The bits of `input::button`. The keys have those below the mouse's. */
+const MOUSE_RIGHT = 1 << 13;
+const PAD_SOUTH = 1 << 14;
+const FIRST_DASH_KEY_INDEX = 8;
 /** Physical key codes, independent of the layout, in the order of their bits. */
 const KEYS = [
   "KeyW",
@@ -67,10 +69,14 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
   );
   const audio = new AudioContext({ sampleRate: SAMPLE_RATE });
   let saveKey = "Thirteen Below";
-  /** The text under `saveKey` when this tab last read or wrote it. @type {string} */
-  let storedText;
+  /** The text under `saveKey` when this tab last read or wrote it. No save looks like a key. */
+  let storedText = saveKey;
   /** The game's save at that time. Loading reseeds it, so it may differ. @type {string} */
   let syncedSave;
+  /** The time of the last frame. @type {number} */
+  let frameTime;
+  /** The time of a press since that frame, or else of the frame. @type {number} */
+  let pressTime;
   /** CSS pixels per pixel of the picture. @type {number} */
   let scale;
   /** The time on the audio clock at which the queued audio ends. */
@@ -84,17 +90,23 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
   const runFrame = (now) => {
     try {
       // Storage is read before each write, so a tab never overwrites what another has saved.
-      if (storedText != (storedText = localStorage[saveKey])) {
-        save.set(/** @type {any} */ (storedText.split(",", game.get_save_word_count())));
-        // A corrupt or later save stays where it is, and this build moves on to another key.
-        if (!game.start_game(Date.now(), matchMedia("(prefers-reduced-motion)").matches)) {
-          saveKey += "+";
+      while (storedText != (storedText = localStorage[saveKey])) {
+        const heldSave = save.slice();
+        save.fill(0).set(/** @type {any} */ (`${storedText}`.split(",", game.get_save_word_count())));
+        if (game.is_save_valid()) {
+          game.start_game(Date.now(), matchMedia("(prefers-reduced-motion)").matches);
+          syncedSave = save.join();
+        } else {
+          // The game in memory plays on, and is written below. A corrupt or later save stays where it
+          // is: while this key or a longer one is in use, the next key is tried.
+          save.set(heldSave);
+          syncedSave = "";
+          if (`${Object.keys(localStorage)}`.includes(saveKey)) storedText = saveKey += "+";
         }
-        syncedSave = save.join();
       }
       if (syncedSave != save.join()) syncedSave = storedText = localStorage[saveKey] = save.join();
     } catch {
-      // Storage may be empty, denied or full. A failed write is retried.
+      // Storage may be denied or full. A failed write is retried.
     }
 
     let hasGamepad = 0;
@@ -123,8 +135,11 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
       stickY * MAX_DEFLECTION,
       // The queue holds one buffer and the device another. Old Safari has no `outputLatency`.
       (audio.baseLatency + audio.baseLatency + audio.outputLatency || 0) * TICKS_PER_SECOND +
-        QUEUE_LATENCY_TICKS,
+        QUEUE_LATENCY_TICKS -
+        // A press applies to the frame's first tick, but is judged by when it was made.
+        ((pressTime - frameTime) >> 4),
     );
+    pressTime = frameTime = now;
     if (game.is_awake()) {
       requestAnimationFrame(runFrame);
     } else {
@@ -182,6 +197,7 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
     if (event.ctrlKey || event.altKey || event.metaKey) return game.set_buttons(-1, 0);
     const keyIndex = KEYS.indexOf(event.code);
     audio.resume();
+    if (event.type == "keydown" && keyIndex >= FIRST_DASH_KEY_INDEX) pressTime = event.timeStamp;
     game.set_buttons(1 << keyIndex, +(event.type == "keydown") << keyIndex);
     // False stops the game's keys from scrolling a host page.
     return keyIndex < 0;
@@ -191,15 +207,19 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
     onpointerup =
       (event) => {
         if (event.type != "pointermove") audio.resume();
+        if (event.button >= 0 && event.buttons) pressTime = event.timeStamp;
+        game.set_buttons(MOUSE_RIGHT, (event.buttons << 12) & MOUSE_RIGHT);
         game.handle_pointer_event(
           event.pointerId,
           ((event.x - innerWidth / 2) * POINTER_PIXEL) / scale,
           ((event.y - innerHeight / 2) * POINTER_PIXEL) / scale,
-          event.type == "pointerdown" ? POINTER_DOWN : event.buttons ? POINTER_MOVE : POINTER_UP,
+          event.buttons & 1 ? (event.type == "pointerdown" ? POINTER_DOWN : POINTER_MOVE) : POINTER_UP,
           event.pointerType == "mouse",
         );
       };
   onwheel = (event) => game.scroll_menu(event.deltaY);
+  // On iOS, a tap and then a long press would raise the magnifier.
+  addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   // Safari starts audio only at the end of a touch.
   ontouchend = () => audio.resume();
   // False stops a long press from opening the menu. The minifier would turn a literal false into 0.
@@ -215,7 +235,6 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
       };
 
   game.start_game(Date.now(), matchMedia("(prefers-reduced-motion)").matches);
-  syncedSave = save.join();
   // In an iframe, keys would otherwise go to the host page until the first click.
   focus();
   requestAnimationFrame(runFrame);

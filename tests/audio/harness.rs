@@ -18,7 +18,6 @@ pub struct Playback {
     pub tempo_level: i32,
     pub boss_stage: i32,
     pub streak: i32,
-    pub is_looping: bool,
     pub parts: Vec<(i32, i32)>,
 }
 
@@ -34,8 +33,7 @@ impl Playback {
 
     /// Runs one tick, and returns whether it started a step.
     pub fn advance_tick(&self, tracker: &mut Tracker) -> bool {
-        let step_started =
-            tracker.advance_tick(self.tempo_level, self.boss_stage, self.streak, self.is_looping);
+        let step_started = tracker.advance_tick(self.tempo_level, self.boss_stage, self.streak);
         for &(part, level) in self.parts.iter().filter(|_| step_started) {
             tracker.play_part(part, level);
         }

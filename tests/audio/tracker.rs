@@ -129,23 +129,20 @@ fn each_step_starts_once_while_the_tempo_changes() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut tracker = create_tracker(Song::Forge);
     for expected in 0..20_000 {
-        while !tracker.advance_tick(rng.i32(0..=5), 0, 0, false) {}
+        while !tracker.advance_tick(rng.i32(0..=5), 0, 0) {}
         assert_eq!(tracker.get_step(), expected, "index of the started step");
     }
 }
 
 #[test]
-fn looping_repeats_the_bar_and_playback_resumes_on_the_next_step() {
-    let (linear, looping) =
-        (Playback::default(), Playback { is_looping: true, ..Playback::default() });
-    let mut tracker = create_tracker(Song::Graves);
-    while linear.advance_step(&mut tracker) < 37 {}
-    let position = tracker.position;
-    for count in 1..2000 {
-        assert_eq!(looping.advance_step(&mut tracker), 32 + (5 + count) % 16, "step while looping");
+fn new_song_starts_in_its_first_beat_on_the_next_step_of_the_pulse() {
+    for last_step in 36..40 {
+        let mut tracker = create_tracker(Song::Graves);
+        while Playback::default().advance_step(&mut tracker) < last_step {}
+        tracker.start_song(Song::Caves);
+        let step = Playback::default().advance_step(&mut tracker);
+        assert_eq!(step, last_step % 4 + 1, "the step after step {last_step} of the previous song");
     }
-    tracker.position = position;
-    assert_eq!(linear.advance_step(&mut tracker), 38, "step after looping");
 }
 
 #[test]

@@ -16,7 +16,7 @@ const CLOSE_DISTANCE: i32 = 30;
 /// An open area with `boss` in the middle of `stage`, `distance` pixels from an invulnerable hero.
 fn create_fight(boss: Kind, stage: i32, distance: i32) -> Harness {
     let mut game = Harness::in_open_area();
-    game.tracker.start_song(Song::Graves);
+    game.restart_song(Song::Graves);
     game.make_invulnerable();
     game.floor.remaining_objectives = 1;
     let entity = game.spawn_entity(boss, distance, 0);

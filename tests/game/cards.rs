@@ -109,25 +109,17 @@ fn cards_give_gold_or_health_once_everything_is_at_maximum() {
 }
 
 #[test]
-fn cards_freeze_floor_loop_bar_and_resume_on_same_step_with_invulnerability() {
-    let mut game = Harness::on_cleared_floor(1, 0);
-    game.run_ticks(150);
+fn cards_freeze_floor_and_resume_with_invulnerability() {
+    let mut game = Harness::on_cleared_floor(2, 0);
     game.trigger_level_up();
-    let (step, tick_count) = (game.tracker.get_step(), game.floor.tick_count);
-    let start_count = game.tracker.note_count;
-    for _ in 0..10 * TICKS_PER_SECOND {
-        game.run_ticks(1);
-        assert_eq!((game.tracker.get_step() / 16, game.floor.tick_count), (step / 16, tick_count));
-    }
+    let (tick_count, start_count) = (game.floor.tick_count, game.tracker.note_count);
+    game.run_ticks(10 * TICKS_PER_SECOND);
+    assert_eq!(game.floor.tick_count, tick_count, "the floor's ticks while the cards are open");
     assert_in_range("the number of notes", game.tracker.note_count - start_count, 20..);
     game.press_button(Button::Confirm);
-    assert_eq!(game.screen, Screen::Play);
-    assert_in_range("the step", game.tracker.get_step(), step..=step + 1);
-    assert_in_range(
-        "invulnerable_until",
-        game.floor.invulnerable_until,
-        tick_count + TICKS_PER_SECOND / 2..,
-    );
+    assert_eq!(game.screen, Screen::Play, "the screen after a card");
+    let expected = tick_count + TICKS_PER_SECOND / 2..;
+    assert_in_range("invulnerable_until", game.floor.invulnerable_until, expected);
 }
 
 #[test]

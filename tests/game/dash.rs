@@ -28,14 +28,14 @@ fn has_effect_since(game: &Harness, start_count: u32, effect: Effect) -> bool {
 /// The ticks, relative to the one that emits a beat, on which a press dashes.
 fn measure_window(game: &mut Harness, song: Song, latency_ticks: i32) -> Vec<i32> {
     let idle_input = Input { latency_ticks, ..Input::default() };
-    game.tracker.start_song(song);
+    game.restart_song(song);
     let beat_tick = (0..).find(|_| {
         game.update(idle_input);
         game.floor.rhythm.get_starting_beat() == Some(2)
     });
     let hero = game.floor.hero;
     let dashing_offsets = (latency_ticks - 9..=latency_ticks + 9).filter(|offset| {
-        game.tracker.start_song(song);
+        game.restart_song(song);
         game.floor.hero = hero;
         (0..beat_tick.unwrap() + offset).for_each(|_| game.update(idle_input));
         game.update(Input { action_mask: Input::HERO_DASH_BIT, ..idle_input });
@@ -167,7 +167,7 @@ fn mashing_never_dashes() {
 #[test]
 fn dash_on_every_beat_succeeds_at_fastest_tempo() {
     let mut game = create_game();
-    game.tracker.start_song(Song::Forge);
+    game.restart_song(Song::Forge);
     game.set_effective_level(Kind::Tempo, MAX_LEVEL + 1);
     for dash_count in 1..=6 {
         game.dash_on_beat();
@@ -180,7 +180,7 @@ fn dash_on_every_beat_succeeds_at_fastest_tempo() {
 fn one_dash_per_bar_builds_full_streak_in_every_biome() {
     for song in BIOMES.iter().map(|biome| biome.song) {
         let mut game = create_game();
-        game.tracker.start_song(song);
+        game.restart_song(song);
         for _ in 0..MAX_STREAK {
             (0..3).for_each(|_| game.wait_for_beat());
             game.dash_on_beat();

@@ -144,7 +144,7 @@ fn instrument_strikes_on_tick_of_its_note_at_every_tempo() {
                 let (part, level) =
                     (instrument.get_part(), 1 + (song_index + tempo_level) % MAX_LEVEL);
                 let context = format!("{instrument:?} in {song:?} at tempo level {tempo_level}");
-                game.tracker.start_song(song);
+                game.restart_song(song);
                 game.set_effective_level(Kind::Tempo, tempo_level);
                 game.set_effective_level(instrument, level);
                 let mut strike_steps = Vec::new();

@@ -141,3 +141,29 @@ fn unlocked_stair_offers_distinct_bands_that_fill_every_slot() {
         assert_eq!(bands.len() as i32, Group::Band.get_size(), "distinct bands among {bands:?}");
     }
 }
+
+#[test]
+fn dashes_that_continue_through_level_up_select_nothing() {
+    let mut game = Harness::on_cleared_floor(1, 0);
+    let press =
+        Input { button: Button::Confirm, action_mask: Input::HERO_DASH_BIT, ..Input::default() };
+    game.wait_for_beat();
+    game.update(press);
+    game.trigger_level_up();
+    for beat in 0..12 {
+        game.run_ticks(TICKS_PER_SECOND / 2);
+        game.update(press);
+        assert_eq!(game.screen, Screen::Cards, "the screen after press {beat}");
+    }
+    game.run_ticks(TICKS_PER_SECOND);
+    game.update(press);
+    assert_eq!(game.screen, Screen::Play, "the screen after a gap and a press");
+}
+
+#[test]
+fn descriptions_of_monsters_show_no_number_that_depends_on_depth() {
+    for kind in Group::Monster.iter_kinds().chain(Group::Boss.iter_kinds()) {
+        let description = kind.get_description().as_str();
+        assert!(!description.contains('#'), "expected no number, found {description:?}");
+    }
+}

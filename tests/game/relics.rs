@@ -236,3 +236,20 @@ fn rarity_rises_with_depth() {
     });
     assert_eq!((shallow, deep), ([1, 2].into(), [2, 3].into()));
 }
+
+#[test]
+fn note_of_keys_hits_once_while_full_band_echoes() {
+    let mut game = Harness::in_open_area();
+    for instrument in [Kind::Lute, Kind::Drum, Kind::Maracas, Kind::Horn] {
+        game.set_effective_level(instrument, MAX_LEVEL);
+    }
+    game.progress.run.relic = Relic::new(Kind::Echo, 3);
+    let position = game.spawn_dummy(150, 0).position;
+    game.spawn_at(Kind::Keys, position);
+    for _ in 0..Kind::Keys.get_lifetime_ticks() {
+        game.reset_monster_positions();
+        game.run_ticks(1);
+    }
+    let damage = DUMMY_HEALTH - game.find_first(DUMMY).health;
+    assert_eq!(damage, Kind::Keys.get_magnitude(), "the damage of one note");
+}

@@ -114,6 +114,8 @@ fn resumed_run_matches_uninterrupted_run() {
         play_to_floor(&mut original, &mut bot, 2);
         let mut resumed = Harness::from_save(original.progress.save, !seed);
         resumed.run_ticks(100 + 400 * seed as i32);
+        // Only the phase of the pulse is not saved.
+        resumed.tracker.position = original.tracker.position;
         // The press that dismisses the title is also the floor's first tick.
         resumed.press_button(Button::Confirm);
         original.run_ticks(1);

@@ -5,7 +5,7 @@
 
 use std::fmt::Debug;
 use std::ops::{Deref, DerefMut, RangeBounds};
-use thirteen_below::audio::{MAX_NOTES, Note};
+use thirteen_below::audio::{MAX_NOTES, Note, Song};
 use thirteen_below::devtools::scene;
 use thirteen_below::point::{PIXEL, Point};
 use thirteen_below::sim::{
@@ -109,9 +109,8 @@ impl Harness {
     /// effects emitted. The song's own tracks are excluded, because they share timbres with the band.
     pub fn run_tick_and_get_timbres(&mut self) -> Vec<i32> {
         let (mut song_only, floor) = (self.tracker, &self.floor);
-        let (tempo_level, is_looping) =
-            (self.progress.get_effective_level(Kind::Tempo), self.screen == Screen::Cards);
-        song_only.advance_tick(tempo_level, floor.boss_stage, floor.get_streak(), is_looping);
+        let tempo_level = self.progress.get_effective_level(Kind::Tempo);
+        song_only.advance_tick(tempo_level, floor.boss_stage, floor.get_streak());
         self.run_ticks(1);
         self.get_notes_since(song_only.note_count).iter().map(|note| note.timbre).collect()
     }
@@ -260,6 +259,12 @@ impl Harness {
         self.progress.run.health = 1;
         self.hit_hero();
         assert_eq!(self.screen, Screen::Dead, "the screen after a hit at 1 health");
+    }
+
+    /// Starts `song` exactly on its first beat.
+    pub fn restart_song(&mut self, song: Song) {
+        self.tracker.position = 0;
+        self.tracker.start_song(song);
     }
 
     pub fn make_invulnerable(&mut self) {

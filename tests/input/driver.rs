@@ -6,7 +6,7 @@ use thirteen_below::input::{
     SCROLL_STEP, TICKS_PER_SECOND, button,
 };
 use thirteen_below::point::Point;
-use thirteen_below::render::SIZE;
+use thirteen_below::render::{PAUSE_BUTTON_CENTER, SIZE};
 use thirteen_below::sim::{Game, ROW_HEIGHT, Screen};
 
 const TIMEOUT_TICKS: i32 = 600;
@@ -108,7 +108,7 @@ impl InputDriver {
     }
 
     pub fn press_pause(&mut self) {
-        self.press_button(button::ESCAPE, button::PAD_START, 8);
+        self.press_button(button::ESCAPE, button::PAD_START, PAUSE_BUTTON_CENTER);
     }
 
     /// Selects a row at or below the cursor. Without a list, dismisses the screen.
@@ -118,18 +118,22 @@ impl InputDriver {
             (self.console.game.menu.cursor..row_index).for_each(|_| self.move_cursor_down());
         }
         let row_center = self.console.game.menu.get_row_top(row_index) + ROW_HEIGHT / 2;
-        self.press_button(button::ENTER, button::PAD_SOUTH, row_center.clamp(1, SIZE - 1));
+        self.press_button(
+            button::ENTER,
+            button::PAD_SOUTH,
+            Point::new(50, row_center.clamp(1, SIZE - 1)),
+        );
     }
 
-    /// Presses `key` or `pad_button`, or taps the pixel row `y`.
-    fn press_button(&mut self, key: i32, pad_button: i32, y: i32) {
+    /// Presses `key` or `pad_button`, or taps `pixel`.
+    fn press_button(&mut self, key: i32, pad_button: i32, pixel: Point) {
         if let Device::Keyboard | Device::Gamepad = self.device {
             let mask = if self.device == Device::Keyboard { key } else { pad_button };
             self.console.controls.set_buttons(mask, mask);
             self.run_ticks(6);
             self.console.controls.set_buttons(mask, 0);
         } else {
-            let position = Point::new(50, y - SIZE / 2) * POINTER_PIXEL;
+            let position = to_pointer_position(pixel);
             self.send_pointer(position, PointerPhase::Down);
             self.run_ticks(6);
             self.send_pointer(position, PointerPhase::Up);
@@ -138,7 +142,15 @@ impl InputDriver {
     }
 
     pub fn send_pointer(&mut self, position: Point, phase: PointerPhase) {
-        let is_mouse = self.device == Device::Mouse;
-        self.console.handle_pointer_event(PointerEvent { id: 0, position, phase, is_mouse });
+        self.send_finger(0, position, phase);
     }
+
+    pub fn send_finger(&mut self, id: i32, position: Point, phase: PointerPhase) {
+        let is_mouse = self.device == Device::Mouse;
+        self.console.handle_pointer_event(PointerEvent { id, position, phase, is_mouse });
+    }
+}
+
+pub fn to_pointer_position(pixel: Point) -> Point {
+    (pixel - Point::new(SIZE / 2, SIZE / 2)) * POINTER_PIXEL
 }

@@ -5,3 +5,4 @@ mod controls;
 mod driver;
 mod pointer;
 mod screens;
+mod taps;

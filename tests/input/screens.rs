@@ -7,7 +7,7 @@ macro_rules! define_routes {
     ($driver:ident: $($screen:ident => $route:expr,)*) => {
         const SCREENS: &[Screen] = &[$(Screen::$screen),*];
 
-        fn reach_screen(device: Device, screen: Screen) -> InputDriver {
+        pub fn reach_screen(device: Device, screen: Screen) -> InputDriver {
             let mut $driver = InputDriver::new(device);
             match screen {
                 $(Screen::$screen => $route,)*
@@ -81,7 +81,11 @@ fn each_device_alone_selects_every_row_of_the_pause_menu_and_the_shop() {
                 assert_eq!(driver.console.game.menu.cursor, row_index, "{screen:?}, {device:?}");
             }
             driver.run_ticks(60);
-            driver.press_pause();
+            if matches!(device, Device::Keyboard | Device::Gamepad) {
+                driver.press_pause();
+            } else {
+                driver.select_row(0);
+            }
             assert_eq!(driver.console.game.screen, Screen::Play, "{screen:?}, {device:?}");
         }
     }
@@ -123,7 +127,7 @@ fn paused_game_sleeps_and_each_device_wakes_it() {
             driver.run_ticks(600);
             let console = &driver.console;
             assert_eq!((console.is_awake(), console.is_audible()), (false, false));
-            driver.move_cursor_down();
+            driver.select_row(3);
             assert!(driver.console.is_awake(), "expected {device:?} to wake the game");
         }
     }

@@ -71,7 +71,7 @@ fn count_max_flashes(frames: &[Frame]) -> usize {
 /// tempo, in a crowd that neither kills nor dies. Both heroes dash on the spot on every beat.
 fn record_fight(band: [Kind; 4], level: i32, relic: Kind) -> Vec<Frame> {
     let mut game = create_room(13);
-    game.tracker.start_song(Song::Forge);
+    game.restart_song(Song::Forge);
     game.set_effective_level(Kind::Lute, 0);
     band.into_iter().for_each(|instrument| game.set_effective_level(instrument, level));
     game.set_effective_level(Kind::Tempo, MAX_LEVEL);

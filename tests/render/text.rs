@@ -70,7 +70,7 @@ fn every_codex_page_is_readable() {
     game.progress.save.discovered.0.fill(1);
     spawn_posed(&mut game, Kind::Codex, 0, 0);
     game.wait_for_screen(Screen::Codex);
-    assert_rows_are_readable(&mut game, |_, _| "99999 GOLD".into());
+    assert_rows_are_readable(&mut game, |_, _| String::new());
 }
 
 #[test]

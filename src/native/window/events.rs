@@ -205,12 +205,18 @@ impl EventHandler for Window {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        if button == MouseButton::Left {
-            self.set_focus(true);
-            if self.focused_frame_count >= ACTIVATION_FRAMES {
+        self.set_focus(true);
+        match button {
+            _ if self.focused_frame_count < ACTIVATION_FRAMES => {}
+            MouseButton::Left => {
                 self.set_pointer(PointerPhase::Down, x, y);
                 platform::set_mouse_capture(true);
             }
+            // Only the press matters, so the button is released at once.
+            MouseButton::Right => [button::MOUSE_RIGHT, 0].into_iter().for_each(|pressed| {
+                self.console.controls.set_buttons(button::MOUSE_RIGHT, pressed);
+            }),
+            _ => {}
         }
     }
 
@@ -222,9 +228,8 @@ impl EventHandler for Window {
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        if self.is_mouse_pressed {
-            self.set_pointer(PointerPhase::Move, x, y);
-        }
+        let phase = if self.is_mouse_pressed { PointerPhase::Move } else { PointerPhase::Up };
+        self.set_pointer(phase, x, y);
     }
 
     /// The unit of `delta_y` differs between platforms, so each event is one row. Positive is up.

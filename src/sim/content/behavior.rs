@@ -67,22 +67,23 @@ pub enum RenderStyle {
 
 /// An independent flag. Each discriminant is a bit of the traits column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// As wide as the column, so that a ninth trait does not compile.
+#[repr(u8)]
 pub enum Trait {
     /// Contact drains the lantern, and does no damage.
-    DrainsFuel = 1,
-
+    DrainsFuel = 1 << 0,
     /// Gains one unit of speed for each hunter spawned on the floor.
-    GainsSpeed = 2,
+    GainsSpeed = 1 << 1,
     /// The path markers lead to the oldest entity with this trait.
-    IsObjective = 4,
+    IsObjective = 1 << 2,
     /// A charm that the stall sells.
-    IsUpgradable = 8,
+    IsUpgradable = 1 << 3,
     /// Chests offer it.
-    IsRelic = 16,
+    IsRelic = 1 << 4,
     /// A boss stage that silences the hero's second instrument.
-    StealsInstrument = 32,
+    StealsInstrument = 1 << 5,
     /// A boss stage that reduces the lantern to its minimum radius.
-    Darkens = 64,
+    Darkens = 1 << 6,
     /// A boss stage that sets a minimum tempo of two levels per stage.
-    Hastens = 128,
+    Hastens = 1 << 7,
 }

@@ -174,86 +174,86 @@ define_kinds! {
     },
 
     Bat: Monster {
-        description: "BAT: FLOCKS\n# HEALTH", sprite: Sprite::Bat,
+        description: "BAT\nFLOCKS", sprite: Sprite::Bat,
         health: 4, radius: 3, speed: 21, count: 9, movement: Movement::Flock, ..Monster::DEFAULT
     },
     Skull: Monster {
-        description: "SKULL: LUNGES\n# HEALTH", sprite: Sprite::Skull,
+        description: "SKULL\nLUNGES", sprite: Sprite::Skull,
         health: 12, speed: 16, count: 4, attack_beats: parse_beats("x...x..."), lunge_speed: 60,
         ..Monster::DEFAULT
     },
     Ghost: Monster {
-        description: "GHOST: CROSSES WALLS\n# HEALTH", sprite: Sprite::Ghost,
+        description: "GHOST\nCROSSES WALLS", sprite: Sprite::Ghost,
         health: 12, speed: 15, count: 4, movement: Movement::Drift, ..Monster::DEFAULT
     },
     Frog: Monster {
-        description: "FROG: LEAPS\n# HEALTH", sprite: Sprite::Frog,
+        description: "FROG\nLEAPS", sprite: Sprite::Frog,
         health: 14, speed: 11, count: 4, attack_beats: parse_beats("x.x.x.x."), lunge_speed: 76,
         ..Monster::DEFAULT
     },
     Shroom: Monster {
-        description: "SHROOM: SHOOTS\n# HEALTH", sprite: Sprite::Shroom,
+        description: "SHROOM\nSHOOTS", sprite: Sprite::Shroom,
         health: 20, speed: 6, count: 3, attack_beats: parse_beats("x..x..x."), attack: Kind::Spore,
         ..Monster::DEFAULT
     },
     Slime: Monster {
-        description: "SLIME: SPLITS\n# HEALTH", sprite: Sprite::Slime,
+        description: "SLIME\nSPLITS", sprite: Sprite::Slime,
         health: 18, speed: 15, count: 3, drop: Kind::Blob, ..Monster::DEFAULT
     },
     Crab: Monster {
-        description: "CRAB: CHARGES\n# HEALTH", sprite: Sprite::Crab,
+        description: "CRAB\nCHARGES", sprite: Sprite::Crab,
         health: 20, speed: 11, count: 2, attack_beats: parse_beats("x...x..."), lunge_speed: 140,
         ..Monster::DEFAULT
     },
     Puffer: Monster {
-        description: "PUFFER: BURSTS\n# HEALTH", sprite: Sprite::Puffer,
+        description: "PUFFER\nBURSTS", sprite: Sprite::Puffer,
         health: 18, speed: 20, count: 3, movement: Movement::Fuse,
         attack_beats: parse_beats("xxxxxxxx"), attack: Kind::Spikes, ..Monster::DEFAULT
     },
     Moth: Monster {
-        description: "MOTH: EATS LIGHT\n# HEALTH", sprite: Sprite::Moth,
+        description: "MOTH\nEATS LIGHT", sprite: Sprite::Moth,
         health: 6, radius: 3, speed: 26, count: 14, movement: Movement::Flock,
         traits: &[Trait::DrainsFuel], ..Monster::DEFAULT
     },
     Imp: Monster {
-        description: "IMP: SHOOTS AND FLEES\n# HEALTH", sprite: Sprite::Imp,
+        description: "IMP\nSHOOTS AND FLEES", sprite: Sprite::Imp,
         health: 14, speed: 16, count: 4, movement: Movement::Flee,
         attack_beats: parse_beats("x......."), attack: Kind::Darts, ..Monster::DEFAULT
     },
     Snail: Monster {
-        description: "SNAIL: A TRAIL OF FIRE\n# HEALTH", sprite: Sprite::Snail,
+        description: "SNAIL\nA TRAIL OF FIRE", sprite: Sprite::Snail,
         health: 36, speed: 11, count: 2, attack_beats: parse_beats("x.x.x.x."),
         attack: Kind::Scorch, ..Monster::DEFAULT
     },
     Eye: Monster {
-        description: "EYE: SUMMONS\n# HEALTH", sprite: Sprite::Eye,
+        description: "EYE\nSUMMONS", sprite: Sprite::Eye,
         health: 26, speed: 9, movement: Movement::Flee,
         attack_beats: parse_beats("x......."), attack: Kind::Minion, ..Monster::DEFAULT
     },
     // Drops fuel only: hunters spawn without limit, so experience from them could be farmed.
     Hunter: Monster {
-        description: "HUNTER: COMES IN THE DARK\n# HEALTH", sprite: Sprite::Hunter,
+        description: "HUNTER\nCOMES IN THE DARK", sprite: Sprite::Hunter,
         health: 20, speed: 16, movement: Movement::Drift, drop: Kind::Oil,
         traits: &[Trait::GainsSpeed], ..Monster::DEFAULT
     },
 
     Pumpkin: Boss {
-        description: "PUMPKIN KING: SOWS SKULLS\n# HEALTH",
+        description: "PUMPKIN KING\nSOWS SKULLS",
         sprites: [Sprite::PumpkinTop, Sprite::PumpkinJaw, Sprite::PumpkinLimb],
         health: 740, radius: 12, stages: [Kind::Pumpkin1, Kind::Pumpkin2, Kind::Pumpkin3],
     },
     Spider: Boss {
-        description: "MOTHER SPIDER: STEALS A PART\n# HEALTH",
+        description: "MOTHER SPIDER\nSTEALS A PART",
         sprites: [Sprite::SpiderTop, Sprite::SpiderJaw, Sprite::SpiderLimb],
         health: 600, radius: 9, stages: [Kind::Spider1, Kind::Spider2, Kind::Spider3],
     },
     Kraken: Boss {
-        description: "KRAKEN: DROWNS THE LIGHT\n# HEALTH",
+        description: "KRAKEN\nDROWNS THE LIGHT",
         sprites: [Sprite::KrakenTop, Sprite::KrakenJaw, Sprite::KrakenLimb],
         health: 700, radius: 12, stages: [Kind::Kraken1, Kind::Kraken2, Kind::Kraken3],
     },
     Dragon: Boss {
-        description: "DRAGON: RUSHES THE BEAT\n# HEALTH",
+        description: "DRAGON\nRUSHES THE BEAT",
         sprites: [Sprite::DragonTop, Sprite::DragonJaw, Sprite::DragonLimb],
         health: 900, radius: 12, stages: [Kind::Dragon1, Kind::Dragon2, Kind::Dragon3],
     },

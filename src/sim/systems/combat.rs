@@ -19,7 +19,7 @@ pub fn find_target(
     origin: Point,
     range: i32,
     targeting: Targeting,
-    excluded_hit_mask: i32,
+    excluded_hit_mask: i64,
 ) -> Option<&mut Entity> {
     let (mut best_index, mut best_score) = (None, -range * 2);
     for result_index in 0..floor.quadtree.collect_within(origin, range, CAPACITY) {

@@ -19,14 +19,14 @@ pub const DASH_SPEED: i32 = 10;
 const FUEL_DRAIN_RATE: i32 = 500;
 
 /// Moves [`FloorState::hero`], fires its instruments and resolves its collisions. Returns the
-/// fixture that it activated, if any. With `is_companion`, it collides with pickups only.
+/// entity index of the fixture that it activated, if any. With `is_companion`, it collides with pickups only.
 pub fn update_hero(
     floor: &mut FloorState,
     progress: &mut Progress,
     steer: Point,
     is_dash_pressed: bool,
     is_companion: bool,
-) -> Option<Kind> {
+) -> Option<usize> {
     update_dash(floor, is_dash_pressed);
     let hero = &mut floor.hero;
     hero.velocity =
@@ -44,13 +44,14 @@ fn resolve_collisions(
     floor: &mut FloorState,
     progress: &mut Progress,
     is_companion: bool,
-) -> Option<Kind> {
+) -> Option<usize> {
     let position = floor.hero.position;
     let pickup_radius = BASE_PICKUP_RADIUS * PIXEL * (100 + progress.get_bonus(Kind::Magnet)) / 100;
     let dwell_ticks = core::mem::take(&mut floor.hero.dwell_ticks);
     let mut used_fixture = None;
     for result_index in 0..floor.quadtree.collect_within(position, pickup_radius, CAPACITY) {
-        let entity = &mut floor.entities[floor.quadtree.get_result(result_index)];
+        let index = floor.quadtree.get_result(result_index);
+        let entity = &mut floor.entities[index];
         let (kind, offset) = (entity.kind, position - entity.position);
         if kind.get_role() == Role::Pickup {
             entity.velocity += offset.with_length(kind.get_speed());
@@ -70,14 +71,13 @@ fn resolve_collisions(
                 floor.hero.dwell_ticks = -1;
             }
             Role::Fixture => {
-                floor.destination_depth = entity.destination_depth;
                 if kind == Kind::Home {
                     floor.show_notification(kind, progress.run.gold);
                 }
                 // Going home requires standing still, so that a fight never ends a run by accident.
                 if kind != Kind::Home || floor.hero.velocity == Point::ZERO {
                     floor.hero.dwell_ticks = dwell_ticks + 1;
-                    used_fixture = (dwell_ticks + 1 == kind.get_dwell_ticks()).then_some(kind);
+                    used_fixture = (dwell_ticks + 1 == kind.get_dwell_ticks()).then_some(index);
                 }
             }
             // A dissolving entity is harmless, and so is everything during a dash.

@@ -10,10 +10,9 @@ const ORBIT_RADIUS: i32 = 24 * PIXEL;
 pub fn update_entities(floor: &mut FloorState, progress: &mut Progress) {
     floor.awake_count = 0;
     floor.objective_position = Point::ZERO;
-    let new_strike_mask = core::mem::take(&mut floor.new_strike_mask);
     for index in 0..floor.entities.get_count() {
         let entity = &mut floor.entities[index];
-        entity.hit_mask &= !new_strike_mask;
+        entity.hit_mask &= floor.old_note_mask;
         floor.acting_owner = entity.owner;
         let kind = entity.kind;
         // Entities stay in spawn order, which is the order of the rooms.

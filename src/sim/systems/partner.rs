@@ -3,7 +3,7 @@
 use super::autopilot::get_autopilot_direction;
 use super::hero::update_hero;
 use crate::point::{PIXEL, Point};
-use crate::sim::{FloorState, Kind, Progress, TICKS_PER_SECOND};
+use crate::sim::{FloorState, Progress, TICKS_PER_SECOND};
 
 /// Beyond this distance from the hero, the autopilot steers the partner back.
 const MAX_PARTNER_DISTANCE: i32 = 72 * PIXEL;
@@ -14,14 +14,14 @@ const IDLE_TIMEOUT_TICKS: i32 = 5 * TICKS_PER_SECOND;
 /// The radius of the companion's circular path around the hero.
 const ORBIT_RADIUS: i32 = 22 * PIXEL;
 
-/// Updates the partner, and returns the fixture that it activated, if any.
+/// Updates the partner, and returns the entity index of the fixture that it activated, if any.
 /// Outside a duet the partner is a copy of the hero, so that nearest-hero queries need no branch.
 pub fn update_partner(
     floor: &mut FloorState,
     progress: &mut Progress,
     mut steer: Point,
     is_dash_pressed: bool,
-) -> Option<Kind> {
+) -> Option<usize> {
     let is_duet = progress.save.duet_enabled != 0;
     if !is_duet || (floor.partner.position - floor.hero.position).get_length() > TELEPORT_DISTANCE {
         floor.partner = floor.hero;

@@ -45,13 +45,23 @@ pub fn update_rhythm(
     is_step_start: bool,
     latency_ticks: i32,
 ) {
-    let heard_position = tracker.position - latency_ticks * tracker.speed;
     rhythm.step = tracker.get_step();
     rhythm.is_step_start = is_step_start;
+    rhythm.beat_offset = get_beat_offset(tracker, latency_ticks);
+    rhythm.animation_time = get_heard_position(tracker, latency_ticks) >> 11;
+}
+
+/// Ticks since the nearest beat, as heard `latency_ticks` late. Negative before that beat.
+pub fn get_beat_offset(tracker: &Tracker, latency_ticks: i32) -> i32 {
     // A beat is 2^16 position units, so the low half is the signed distance to the nearest one.
-    const _: () = assert!(4 << STEP_SHIFT == 1 << i16::BITS);
-    rhythm.beat_offset = i32::from(heard_position as i16) / tracker.speed;
-    rhythm.animation_time = heard_position >> 11;
+    const _: () = assert!(4 << STEP_SHIFT == 1 << i16::BITS, "a beat must span the range of i16");
+    // The tracker has no speed until the game's first tick.
+    i32::from(get_heard_position(tracker, latency_ticks) as i16) / tracker.speed.max(1)
+}
+
+/// The position wraps after about four hours, at the end of a bar.
+fn get_heard_position(tracker: &Tracker, latency_ticks: i32) -> i32 {
+    tracker.position.wrapping_sub(latency_ticks * tracker.speed)
 }
 
 /// Plays each instrument's note for the step that just began. The instrument of `auditioned_card`

@@ -15,11 +15,11 @@ pub fn spawn_from(
     heading: Point,
     strength_percent: i32,
 ) {
-    let note_bit = 1_i32.wrapping_shl(floor.note_count);
-    if kind.get_role() == Role::Strike {
-        floor.note_count += 1;
-        floor.new_strike_mask |= note_bit;
-    }
+    // A note takes the lowest free bit. Past 63 live notes they share the last, and so hit less.
+    let free_mask = !floor.live_note_mask | i64::MIN;
+    let is_strike = kind.get_role() == Role::Strike;
+    let note_bit = if is_strike { free_mask & free_mask.wrapping_neg() } else { 0 };
+    floor.live_note_mask |= note_bit;
     let is_asleep = !floor.has_ticked();
     for index in 0..kind.get_count() {
         let angle = (2 * index + 1 - kind.get_count()) * kind.get_spread() / 2;

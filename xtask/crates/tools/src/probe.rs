@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 use std::mem::offset_of;
 use std::path::PathBuf;
-use thirteen_below::audio::{Synth, Tracker};
+use thirteen_below::audio::Synth;
 use thirteen_below::console::Console;
 use thirteen_below::devtools::bot::Bot;
 use thirteen_below::input::{Button, MAX_DEFLECTION};
@@ -76,8 +76,7 @@ fn get_layout() -> Value {
     let screen_names: Map<_, _> = (screens.into_iter())
         .map(|screen| ((screen as u8).to_string(), format!("{screen:?}").into()))
         .collect();
-    // A 64-bit target may pad before the floor, and wasm does not.
-    let floor = offset_of!(Game, tracker) + size_of::<Tracker>();
+    let floor = offset_of!(Game, floor);
     let fields = [
         ("screen", offset_of!(Game, screen)),
         ("screenAge", offset_of!(Game, screen_age)),

@@ -34,12 +34,8 @@ impl Recording {
         tracker.start_song(Song::ALL[settings.song]);
         loop {
             let previous = tracker;
-            let step_started = tracker.advance_tick(
-                settings.tempo_level,
-                settings.boss_stage,
-                settings.streak,
-                false,
-            );
+            let step_started =
+                tracker.advance_tick(settings.tempo_level, settings.boss_stage, settings.streak);
             if tracker.position > (settings.bar_count * 16) << STEP_SHIFT {
                 tracker = previous;
                 break;
