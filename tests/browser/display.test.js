@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { it } from "node:test";
 import {
   SIZE,
+  compareCells,
   cropSquare,
   findPictureBounds,
   getMaxDifference,
@@ -38,13 +39,23 @@ async function resizeWindow(tab, width, height) {
   );
 }
 
+function assertSquare({ width, height }, side) {
+  const message = `expected a picture of ${side}×${side}, got ${width}×${height}`;
+  assert.deepEqual([width, height], [side, side], message);
+}
+
+async function assertShakeDisabled(tab, expected) {
+  const actual = (await tab.getState()).shakeDisabled;
+  assert.equal(actual, expected, `expected shakeDisabled == ${expected}, got ${actual}`);
+}
+
 /** Crops the picture from a screenshot. It must be centered, at the largest integer scale. */
 async function capturePicture(tab) {
   await tab.stepFrames(2);
   const screenshot = await tab.takeScreenshot();
   const { left, top, width, height } = findPictureBounds(screenshot);
   const scale = Math.floor(Math.min(screenshot.width, screenshot.height) / SIZE);
-  assert.deepEqual([width, height], [scale * SIZE, scale * SIZE]);
+  assertSquare({ width, height }, scale * SIZE);
   const offsets = [(screenshot.width - width) / 2 - left, (screenshot.height - height) / 2 - top];
   assert.ok(
     offsets.every((offset) => Math.abs(offset) <= 2),
@@ -63,16 +74,10 @@ async function isUnfiltered(tab) {
 async function assertUniformMask(tab) {
   await showTestPattern(tab, () => 128);
   const captured = await capturePicture(tab);
-  const { scale } = captured;
-  // The outermost device pixel may lack the mask, so the cells on the border are left out.
-  const firstCell = cropSquare(captured, scale, scale, scale);
+  const [firstCell, difference] = compareCells(captured, captured.scale);
   const contrast = Math.max(...firstCell.data.filter((value) => value < 255)) - 128;
   assert.ok(contrast > 40, `expected the mask to add over 40 levels to grey, got ${contrast}`);
-  for (let index = 1; index < SIZE - 1; index++) {
-    const cell = cropSquare(captured, index * scale, index * scale, scale);
-    const difference = getMaxDifference(firstCell, cell);
-    assert.ok(difference <= 2, `expected equal cells, but cell ${index} differs by ${difference}`);
-  }
+  assert.ok(difference <= 2, `expected equal cells, got a difference of ${difference}`);
 }
 
 harness.describeEachBrowser("display", (openGame, browserName) => {
@@ -140,8 +145,13 @@ harness.describeEachBrowser("display", (openGame, browserName) => {
 
   it("shows the whole picture in a window that is smaller than it", async (t) => {
     const tab = await openGame(t, { viewport: { width: 200, height: 120 } });
-    const { width, height } = findPictureBounds(await tab.takeScreenshot());
-    assert.deepEqual([width, height], [120, 120]);
+    assertSquare(findPictureBounds(await tab.takeScreenshot()), 120);
+  });
+
+  it("shows the picture if the browser ignores the blend", async (t) => {
+    const tab = await openGame(t);
+    await tab.page.addStyleTag({ content: "* { mix-blend-mode: normal !important }" });
+    assert.ok(await isUnfiltered(tab), "expected the game's picture, got a different one");
   });
 
   it("renders a sleeping game again when a lost context is restored", async (t) => {
@@ -154,7 +164,7 @@ harness.describeEachBrowser("display", (openGame, browserName) => {
       canvas.getContext("2d").reset();
       canvas.dispatchEvent(new Event("contextrestored"));
     });
-    assert.equal((await capturePicture(tab)).scale, 3);
+    assertSquare(await capturePicture(tab), 3 * SIZE);
   });
 
   it("shows the CRT mask without WebGL", async (t) => {
@@ -169,13 +179,18 @@ harness.describeEachBrowser("display", (openGame, browserName) => {
 
   it("disables the CRT mask and the shake, also after a reload", async (t) => {
     const tab = await openGame(t);
-    assert.equal((await tab.startRun()).shakeDisabled, 0);
-    assert.equal(await isUnfiltered(tab), false);
+    await tab.startRun();
+    await assertShakeDisabled(tab, 0);
+    assert.ok(!(await isUnfiltered(tab)), "expected the mask, got an unfiltered picture");
     await tab.toggleSetting("crtDisabled");
     await tab.toggleSetting("shakeDisabled");
     await tab.load();
-    assert.equal((await tab.getState()).shakeDisabled, 1);
-    assert.equal(await isUnfiltered(tab), true);
+    await assertShakeDisabled(tab, 1);
+    assert.ok(await isUnfiltered(tab), "expected an unfiltered picture, got the mask");
+    const blend = await tab.evaluate(
+      () => getComputedStyle(document.querySelector("canvas + canvas")).mixBlendMode,
+    );
+    assert.equal(blend, "normal", `expected no blend without the mask, got ${blend}`);
   });
 
   // The media query is the same in both browsers, and only Chromium's driver can emulate it.
@@ -184,6 +199,6 @@ harness.describeEachBrowser("display", (openGame, browserName) => {
     const tab = await openGame(t);
     await tab.page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
     await tab.load();
-    assert.equal((await tab.getState()).shakeDisabled, 1);
+    await assertShakeDisabled(tab, 1);
   });
 });

@@ -22,13 +22,15 @@ export const BROWSER_NAMES = ["Chromium", "Firefox"];
 
 const entryPath = resolve(ROOT, process.env.ENTRY ?? "dist/thirteen-below.zip");
 const entryBytes = readFileSync(entryPath);
-const html = entryPath.endsWith(".zip") ? unzipSync(entryBytes)["index.html"] : entryBytes;
+export const ENTRY_HTML = entryPath.endsWith(".zip")
+  ? unzipSync(entryBytes)["index.html"]
+  : entryBytes;
 const pagePath = join(createTempDirectory(), "index.html");
-writeFileSync(pagePath, html);
+writeFileSync(pagePath, ENTRY_HTML);
 export const FILE_URL = pathToFileURL(pagePath).href;
 
 /** Serves, on a new origin, the entry and a scrollable host page that embeds it in an iframe. */
-export async function serveEntry(iframeAttributes = "") {
+export async function serveEntry(iframeAttributes = "", html = ENTRY_HTML) {
   const hostPage = `<!doctype html><link rel=icon href=data:,><body style="margin:0;height:3000px">
     <iframe src=/game/ width=480 height=480 style="border:0" ${iframeAttributes}></iframe><input>`;
   const files = new Map(Object.entries({ "/game/": html, "/host": hostPage }));
@@ -89,7 +91,7 @@ export async function openGame(browser, t, options = {}) {
   return tab;
 }
 
-class GameTab {
+export class GameTab {
   errors = [];
   #warmsUp;
 

@@ -42,6 +42,28 @@ export function upscaleImage({ width, data }, scale) {
   return { width: side, height: side, data: scaled };
 }
 
+/** Averages each cell of `scale` by `scale` pixels of a square image. */
+export function downscaleImage({ width, data }, scale) {
+  const side = width / scale;
+  const sums = new Uint32Array(side * side * 4);
+  data.forEach((value, index) => {
+    const [x, y] = [(index >> 2) % width, Math.floor(index / 4 / width)];
+    sums[(Math.floor(y / scale) * side + Math.floor(x / scale)) * 4 + (index & 3)] += value;
+  });
+  return { width: side, height: side, data: sums.map((sum) => Math.round(sum / scale ** 2)) };
+}
+
+/**
+ * Returns the first cell on the diagonal of a picture at `scale`, and its largest difference from
+ * another. The outermost device pixel may lack the mask, so the cells on the border are left out.
+ */
+export function compareCells(picture, scale) {
+  const cells = Array.from({ length: SIZE - 2 }, (_, index) =>
+    cropSquare(picture, (index + 1) * scale, (index + 1) * scale, scale),
+  );
+  return [cells[0], Math.max(...cells.map((cell) => getMaxDifference(cells[0], cell)))];
+}
+
 /** The largest difference in any channel of any pixel, or infinity if the sizes differ. */
 export function getMaxDifference(a, b) {
   if (a.width != b.width || a.height != b.height) return Infinity;
