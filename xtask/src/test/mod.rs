@@ -16,12 +16,14 @@ use tempfile::TempDir;
 use xtask::cargo::create_cargo_command;
 use xtask::workspace::Workspace;
 
-/// wasm-opt is always built alone. With other crates' features, its C++ would be built again.
+/// Only the `tune` stage builds wasm-opt, and alone: other crates' features would rebuild its C++.
 const WORKSPACE_PACKAGES: &str =
     "--locked --workspace --exclude=xtask-wasm-opt --features=thirteen-below/watch";
 const GAME_PACKAGES: &str =
     "--package=thirteen-below --package=thirteen-below-glyphs --package=thirteen-below-music";
 const WASM_LIBRARY: &str = "--target=wasm32-unknown-unknown --lib --no-default-features";
+/// One target for each system that the game supports besides Linux.
+const CROSS_TARGETS: [&str; 2] = ["x86_64-pc-windows-gnu", "aarch64-apple-darwin"];
 /// The programs that the JavaScript tests run, and the variable that tells them where these are.
 const BINARIES: [&str; 3] = ["thirteen-below", "xtask", "xtask-tools"];
 const BINARY_VARIABLE: &str = "TEST_BINARY_DIRECTORY";
@@ -29,9 +31,10 @@ const BINARY_VARIABLE: &str = "TEST_BINARY_DIRECTORY";
 #[derive(clap::Args)]
 #[command(after_help = "\
 Environment:
-  ENTRY  A zip or page for the browser tests, in place of dist/thirteen-below.zip")]
+  ENTRY     A zip or page for the browser tests, in place of dist/thirteen-below.zip
+  WASM_OPT  A native wasm-opt for the test of `tune`, in place of compiling one")]
 pub struct Options {
-    /// Run only these [default: all but `quick`]
+    /// Run only these [default: lint platforms rust browser native install]
     stages: Vec<Stage>,
 }
 
@@ -42,14 +45,18 @@ enum Stage {
     Quick,
     /// rustfmt, clippy on the host and on wasm, ESLint and tsc
     Lint,
+    /// clippy on the game for Windows and for macOS
+    Platforms,
     /// The Rust tests of every crate, including that dist/ is what the source builds
     Rust,
-    /// The shipped zip in Chromium and Firefox
+    /// The shipped zip in Chromium, Firefox and WebKit
     Browser,
     /// The native game under Xvfb, with a sound server
     Native,
     /// The programs as `cargo install` and `cargo package` build them
     Install,
+    /// `dist --tune`, and clippy on its wasm-opt: about 15 minutes of C++ the first time
+    Tune,
 }
 
 struct Runner<'a> {
@@ -65,7 +72,8 @@ struct StageResult {
 }
 
 impl Stage {
-    const DEFAULT: [Self; 5] = [Self::Lint, Self::Rust, Self::Browser, Self::Native, Self::Install];
+    const DEFAULT: [Self; 6] =
+        [Self::Lint, Self::Platforms, Self::Rust, Self::Browser, Self::Native, Self::Install];
 
     fn is_real_time(self) -> bool {
         matches!(self, Self::Browser | Self::Native)
@@ -86,6 +94,12 @@ impl Stage {
                 run_clippy("--package=thirteen-below --features=gamepad"),
                 run_clippy(&format!("--package=thirteen-below {WASM_LIBRARY}")),
                 run_clippy(&format!("--package=xtask-instrumented-wasm {WASM_LIBRARY}")),
+            ],
+            Self::Platforms => (CROSS_TARGETS.iter())
+                .map(|target| run_clippy(&format!("--package=thirteen-below --target={target}")))
+                .collect(),
+            Self::Tune => vec![
+                format!("cargo test {WORKSPACE_PACKAGES} --test=xtask -- --ignored tune::"),
                 run_clippy("--package=xtask-wasm-opt"),
             ],
             Self::Rust => vec![format!("cargo test --no-fail-fast {WORKSPACE_PACKAGES}")],

@@ -1,6 +1,7 @@
 //! Installs what the stages need and the machine lacks.
 
-use super::Stage::{self, Browser, Install, Lint, Native, Rust};
+use super::CROSS_TARGETS;
+use super::Stage::{self, Browser, Install, Lint, Native, Platforms, Rust, Tune};
 use anyhow::{Result, ensure};
 use xshell::cmd;
 use xtask::cargo::{WASM_TARGET, install_target};
@@ -9,7 +10,7 @@ use xtask::workspace::Workspace;
 /// Debian packages. Each has a shell command that succeeds if it or an equivalent is installed, and
 /// the stages that need it.
 const PACKAGES: &[(&str, &str, &[Stage])] = &[
-    ("g++", "command -v c++", &[Lint, Rust, Browser]),
+    ("g++", "command -v c++", &[Tune]),
     ("git", "command -v git", &[Install]),
     ("unzip", "command -v unzip", &[Rust, Install]),
     (
@@ -18,6 +19,7 @@ const PACKAGES: &[(&str, &str, &[Stage])] = &[
         &[Browser],
     ),
     ("firefox-esr", "command -v firefox-esr || command -v firefox", &[Browser]),
+    ("webkit2gtk-driver", "command -v WebKitWebDriver", &[Browser]),
     ("xvfb", "command -v Xvfb", WINDOWED),
     ("openbox", "command -v openbox", WINDOWED),
     ("xdotool", "command -v xdotool", WINDOWED),
@@ -65,6 +67,9 @@ pub fn install_prerequisites(workspace: &Workspace, stages: &[Stage]) -> Result<
         cmd!(shell, "sh -c {script}").env("DEBIAN_FRONTEND", "noninteractive").run()?;
     }
     install_target(&shell, WASM_TARGET)?;
+    if stages.contains(&Platforms) {
+        CROSS_TARGETS.iter().try_for_each(|target| install_target(&shell, target))?;
+    }
     workspace.install_npm_packages(".")?;
     workspace.install_npm_packages("xtask")?;
     Ok(())

@@ -17,7 +17,11 @@ pub fn create_xtask_command(checkout: &Path, arguments: &str) -> Command {
 }
 
 pub fn run_xtask(checkout: &Path, arguments: &str) -> Output {
-    let output = create_xtask_command(checkout, arguments).output().unwrap();
+    capture_output(&mut create_xtask_command(checkout, arguments))
+}
+
+pub fn capture_output(command: &mut Command) -> Output {
+    let output = command.output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(String::from_utf8_lossy_owned);
     Output { exit_code: output.status.code(), stdout, stderr }
 }
@@ -25,8 +29,14 @@ pub fn run_xtask(checkout: &Path, arguments: &str) -> Output {
 #[track_caller]
 pub fn run_xtask_successfully(checkout: &Path, arguments: &str) -> Output {
     let output = run_xtask(checkout, arguments);
-    assert_eq!(output.exit_code, Some(0), "xtask {arguments}:\n{}{}", output.stdout, output.stderr);
+    assert_exit_code(&output, 0);
     output
+}
+
+#[track_caller]
+pub fn assert_exit_code(Output { exit_code, stdout, stderr }: &Output, expected: i32) {
+    let message = format!("expected exit code {expected}, got {exit_code:?}:\n{stdout}{stderr}");
+    assert!(*exit_code == Some(expected), "{message}");
 }
 
 pub fn find_checkout() -> PathBuf {
@@ -35,8 +45,8 @@ pub fn find_checkout() -> PathBuf {
 
 /// Returns a fresh copy of the sources. Its own `target/` persists between runs, which saves
 /// building the dependencies again.
-pub fn copy_checkout() -> PathBuf {
-    let copy = find_checkout().join("target/tmp/a checkout with spaces");
+pub fn copy_checkout(name: &str) -> PathBuf {
+    let copy = find_checkout().join("target/tmp").join(name);
     for entry in copy.read_dir().into_iter().flatten().map(Result::unwrap) {
         match entry.path() {
             path if path.is_file() => fs::remove_file(path).unwrap(),

@@ -36,7 +36,8 @@ fn balance_appends_runs_that_are_consistent_with_its_report() {
         ("SELECT count(DISTINCT run_id) FROM damage WHERE source = 'Lute' AND kills > 0", 8),
         ("SELECT count(DISTINCT run_id) FROM cards", 8),
     ] {
-        assert_eq!(query(sql), expected, "{sql}");
+        let actual = query(sql);
+        assert_eq!(actual, expected, "expected {expected} from `{sql}`, got {actual}");
     }
     let shares = report["reckless"]["damage_shares"].as_object().unwrap().values();
     let total: f64 = shares.map(|share| share.as_f64().unwrap()).sum();

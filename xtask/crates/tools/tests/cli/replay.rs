@@ -60,8 +60,12 @@ fn winning_run_matches_natively_and_in_the_entry() {
     let mut bot = Bot::default();
     let (succeeded, report) =
         record_and_replay(save, |game| (game.screen != Screen::Won).then(|| bot.next_input(game)));
-    assert!(succeeded, "{report}");
-    assert_eq!((&report["screen"], &report["depth"]), (&"Won".into(), &13.into()));
+    assert!(succeeded, "expected matching checksums, got {report}");
+    assert_eq!(
+        (&report["screen"], &report["depth"]),
+        (&"Won".into(), &13.into()),
+        "expected a win on floor 13, got {report}"
+    );
 }
 
 #[test]
@@ -102,7 +106,7 @@ fn assert_random_input_matches(save: Save) {
         }
         ticks.next().map(|_| controls.take_input(game)).inspect(|input| pressed.push(input.button))
     });
-    assert!(succeeded, "{report}");
+    assert!(succeeded, "expected matching checksums, got {report}");
     for button in [Button::Confirm, Button::Tap, Button::Pause, Button::Suspend] {
         assert!(pressed.contains(&button), "expected the random input to include {button:?}");
     }
@@ -116,7 +120,7 @@ fn departure_of_a_network_guest_matches() {
     let release = Input { action_mask: Input::RELEASE_PARTNER_BIT, ..Input::default() };
     let mut inputs = [[steering; 60], [release; 60]].into_iter().flatten();
     let (succeeded, report) = record_and_replay(save, |_| inputs.next());
-    assert!(succeeded, "{report}");
+    assert!(succeeded, "expected matching checksums, got {report}");
 }
 
 #[test]
@@ -129,8 +133,14 @@ fn both_targets_report_the_first_mismatching_checksum() {
         Some(bot.next_input(game))
     });
     assert!(!succeeded, "expected a mismatch, got {report}");
-    assert_eq!(report["native_mismatch"]["tick"], 300);
-    assert_eq!(report["wasm_mismatch"], report["native_mismatch"]);
+    assert_eq!(
+        report["native_mismatch"]["tick"], 300,
+        "expected a mismatch at tick 300, got {report}"
+    );
+    assert_eq!(
+        report["wasm_mismatch"], report["native_mismatch"],
+        "expected equal mismatches, got {report}"
+    );
 }
 
 #[test]
