@@ -119,12 +119,12 @@ pub fn set_up_crowd(game: &mut Game, seed: u32, count: usize, shape: CrowdShape)
     for index in 0..game.floor.entities.get_count() {
         game.floor.entities[index].health = i32::MAX / 2;
     }
-    game.floor.invulnerable_until = i32::MAX;
 }
 
-/// Benchmark scene: the bot plays floor 5 until it is in a fight, for at most a minute.
-pub fn set_up_fight(game: &mut Game, seed: u32) {
-    reset_with_band(game, seed, 5, 3);
+/// Benchmark scene: the bot plays the floor at `depth` until it is in a fight, for at most a minute.
+/// The hero cannot die.
+pub fn set_up_fight(game: &mut Game, seed: u32, depth: i32) {
+    reset_with_band(game, seed, depth, (depth / 2 + 1).min(MAX_LEVEL));
     let mut bot = Bot::default();
     for _ in 0..60 * TICKS_PER_SECOND {
         game.update(bot.next_input(game));
@@ -147,4 +147,5 @@ fn reset_with_band(game: &mut Game, seed: u32, depth: i32, level: i32) {
     let band = BENCHMARK_BAND.map(|instrument| (instrument, level));
     enter_floor(game, depth, band.into_iter().chain([(Kind::Heart, MAX_LEVEL)]));
     game.progress.run.level = 4 * level + MAX_LEVEL;
+    game.floor.invulnerable_until = i32::MAX;
 }

@@ -59,8 +59,8 @@ extern "C" fn set_up_crowd(seed: u32, count: usize, shape_index: usize) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn set_up_fight(seed: u32) {
-    scene::set_up_fight(get_game(), seed);
+extern "C" fn set_up_fight(seed: u32, depth: i32) {
+    scene::set_up_fight(get_game(), seed, depth);
 }
 
 #[unsafe(no_mangle)]

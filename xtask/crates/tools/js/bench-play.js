@@ -1,5 +1,5 @@
-// Measures the zip's processor time in Chromium while playing, paused and hidden, and its time to
-// the first frame. Then measures a peer's.
+// Measures the zip's processor time in Chromium while playing, throttled, paused and hidden, and
+// its time to the first frame. A peer's measurements alternate with those.
 
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,12 +10,18 @@ import { BUILD_DIRECTORY, runBenchmark } from "./bench-harness.js";
 /**
  * @typedef {import("puppeteer-core").Page} Page
  * @typedef {[x: number, y: number, pressed: boolean][]} GamepadScript The state on each tick.
- * @typedef {{ seed: number, gamepad: GamepadScript, checksum: number, peer?: string,
+ * @typedef {import("puppeteer-core").Viewport} Viewport
+ * @typedef {{ seed: number, depth: number, gamepad: GamepadScript, checksum: number }} Fight
+ * @typedef {{ fight: Fight, throttledFight: Fight, peer?: string,
  *   screenshotDirectory?: string }} Request
  * @typedef {{ frameCount: number, firstFrameTime: number, soundCount: number,
  *   gamepad: GamepadScript, exports: WebAssembly.Exports, onScriptEnd?: () => void }} Monitor
  */
 
+const SMALL_WINDOW = { width: 480, height: 480 };
+const LARGE_WINDOW = { width: 1280, height: 800 };
+/** The slowdown of the main thread that stands in for a cheap phone. */
+const THROTTLE_RATE = 4;
 /** Frames before a measurement starts, during which the browser optimises the code. */
 const WARM_UP_FRAMES = 120;
 /** Longer than a paused game stays awake. */
@@ -37,9 +43,9 @@ await runBenchmark(async (/** @type {Request} */ request, browser, origin, files
   }
 
   /** @param {string} name @param {{ newPage: () => Promise<Page> }} context */
-  const openGame = async (name, context = browser) => {
+  const openGame = async (name, viewport = SMALL_WINDOW, context = browser) => {
     const page = await context.newPage();
-    await page.setViewport({ width: 480, height: 480 });
+    await page.setViewport(viewport);
     await page.evaluateOnNewDocument(installMonitor, name == "entry");
     await page.goto(`${origin}/${name}/index.html`);
     await page.waitForFunction("monitor.frameCount > 0", { polling: 100 });
@@ -52,19 +58,32 @@ await runBenchmark(async (/** @type {Request} */ request, browser, origin, files
     await page.screenshot({ path: `${join(request.screenshotDirectory, name)}.png` });
   };
 
-  const page = await openGame("entry");
-  // Audio starts only after a user gesture.
-  await page.keyboard.press("Shift");
-  const script = page.evaluate(playScript, request, "/wasm-loader.js");
-  await page.waitForFunction(
-    `monitor.gamepad.length && monitor.gamepad.length < ${request.gamepad.length - WARM_UP_FRAMES}`,
-    { polling: 200 },
-  );
-  const playing = await measureLoad(page, script);
-  if ((await script) != request.checksum) {
-    throw new Error(`expected the native checksum ${request.checksum}, got ${await script}`);
-  }
-  if (!playing.soundCount) throw new Error("expected the page to play audio, but it played none");
+  /** @param {Viewport} viewport @param {string} name */
+  const measurePeer = async (viewport, name) => {
+    if (!request.peer) return undefined;
+    const page = await openGame("peer", viewport);
+    await pressSpaceRepeatedly(page, PEER_INTRO_MS);
+    const load = await measureLoad(page, walkAndFire(page));
+    await takeScreenshot(page, name);
+    await page.close();
+    return load;
+  };
+
+  let page = await openGame("entry", LARGE_WINDOW);
+  const playingLarge = await measureFight(page, request.fight);
+  await takeScreenshot(page, "entry-large");
+  await page.close();
+  const peerLarge = await measurePeer(LARGE_WINDOW, "peer-large");
+
+  page = await openGame("entry");
+  await page.emulateCPUThrottling(THROTTLE_RATE);
+  const throttled = await measureFight(page, request.throttledFight);
+  await takeScreenshot(page, "throttled");
+  await page.close();
+
+  const peer = await measurePeer(SMALL_WINDOW, "peer");
+  page = await openGame("entry");
+  const playing = await measureFight(page, request.fight);
   await takeScreenshot(page, "entry");
 
   // Escape has no effect on the card screen, so any cards are taken first.
@@ -80,22 +99,13 @@ await runBenchmark(async (/** @type {Request} */ request, browser, origin, files
   const hidden = await measureIdleLoad(page);
   await page.close();
 
-  let peer;
-  if (request.peer) {
-    const page = await openGame("peer");
-    await pressSpaceRepeatedly(page, PEER_INTRO_MS);
-    peer = await measureLoad(page, walkAndFire(page));
-    await takeScreenshot(page, "peer");
-    await page.close();
-  }
-
   // The games alternate, and each load has a new context, so no cache or save carries over.
   /** @type {Record<string, number[]>} */
   const firstFrameTimes = { entry: [], peer: [] };
   for (let index = 0; index < LOAD_COUNT; index++) {
     for (const name of request.peer ? ["entry", "peer"] : ["entry"]) {
       const context = await browser.createBrowserContext();
-      const page = await openGame(name, context);
+      const page = await openGame(name, SMALL_WINDOW, context);
       firstFrameTimes[name].push(Number(await page.evaluate("monitor.firstFrameTime")));
       await context.close();
     }
@@ -106,10 +116,31 @@ await runBenchmark(async (/** @type {Request} */ request, browser, origin, files
     paused,
     hidden,
     peer,
+    playing_large: playingLarge,
+    peer_large: peerLarge,
+    throttled,
     first_picture: getMedian(firstFrameTimes.entry),
     peer_first_picture: getMedian(firstFrameTimes.peer),
   };
 });
+
+/** Plays `fight` through the gamepad, and checks it against the native game.
+ * @param {Page} page @param {Fight} fight */
+async function measureFight(page, fight) {
+  // Audio starts only after a user gesture.
+  await page.keyboard.press("Shift");
+  const script = page.evaluate(playScript, fight, "/wasm-loader.js");
+  await page.waitForFunction(
+    `monitor.gamepad.length && monitor.gamepad.length < ${fight.gamepad.length - WARM_UP_FRAMES}`,
+    { polling: 200 },
+  );
+  const load = await measureLoad(page, script);
+  if ((await script) != fight.checksum) {
+    throw new Error(`expected the native checksum ${fight.checksum}, got ${await script}`);
+  }
+  if (!load.soundCount) throw new Error("expected the page to play audio, but it played none");
+  return load;
+}
 
 /** @param {number[]} values */
 function getMedian(values) {
@@ -225,8 +256,8 @@ function installMonitor(isEntry) {
 }
 
 /** Runs in the page. Returns the checksum at the end of the gamepad script.
- * @param {Request} request @param {string} loaderUrl */
-async function playScript({ seed, gamepad }, loaderUrl) {
+ * @param {Fight} fight @param {string} loaderUrl */
+async function playScript({ seed, depth, gamepad }, loaderUrl) {
   /** @type {Monitor} */
   const monitor = Reflect.get(window, "monitor");
   /** @type {typeof import("./wasm-loader.js")} */
@@ -234,7 +265,7 @@ async function playScript({ seed, gamepad }, loaderUrl) {
   const { instrumented, copyGameToEntry, computeChecksum } = await loadModules(async (name) =>
     (await fetch(`/${name}`)).arrayBuffer(),
   );
-  instrumented.set_up_fight(seed);
+  instrumented.set_up_fight(seed, depth);
   copyGameToEntry(monitor.exports);
   monitor.gamepad = gamepad;
   return new Promise((resolve) => {

@@ -56,7 +56,7 @@ enum Part {
     Rollback,
     /// Ticks and frames with up to 10,000 monsters awake
     Crowds,
-    /// The zip while playing, paused and hidden, and its first picture
+    /// The zip in a fight at two window sizes, throttled, paused and hidden, and its first picture
     Play,
     /// The duration of builds and of the other commands, which takes some minutes
     Tools,

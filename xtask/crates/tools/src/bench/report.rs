@@ -4,15 +4,15 @@ use super::play::{Load, Measurements};
 use super::{Report, commands, crowds, rollback, trees};
 
 struct Target {
-    name: &'static str,
+    name: String,
     measured: f64,
     limit: f64,
 }
 
 impl Target {
     /// A target that applies to the largest of `values`.
-    fn new(name: &'static str, values: impl IntoIterator<Item = f64>, limit: f64) -> Self {
-        Self { name, measured: values.into_iter().fold(0., f64::max), limit }
+    fn new(name: &str, values: impl IntoIterator<Item = f64>, limit: f64) -> Self {
+        Self { name: name.into(), measured: values.into_iter().fold(0., f64::max), limit }
     }
 }
 
@@ -86,30 +86,41 @@ fn print_crowds(rows: &[crowds::Row]) -> Vec<Target> {
     ]
 }
 
-fn print_play(
-    Measurements { monsters_awake, native_frame, browser }: &Measurements,
-) -> Vec<Target> {
-    println!("\nOrdinary play has {monsters_awake} monsters awake. A frame with its audio takes");
-    println!("{native_frame:.3} natively. In {}:", browser.version);
+fn print_play(measurements: &Measurements) -> Vec<Target> {
+    let Measurements { monsters_awake, throttled_monsters_awake, native_frame, browser } =
+        measurements;
+    println!(
+        "\nOrdinary play has {monsters_awake} monsters awake, and floor 12 has {throttled_monsters_awake}."
+    );
+    println!("A frame with its audio takes {native_frame:.3} natively. In {}:", browser.version);
     print_header(&[
         "State",
         "Frames a second",
         "Main thread, a frame",
-        "Main thread, a second",
-        "All processes but the GPU's, a second",
-        "GPU process, a second",
+        "Whole browser, a frame",
+        "Whole browser, a second",
+        "Of that, the GPU process",
     ]);
     let playing = &browser.playing;
-    let loads = [("Playing", playing), ("Paused", &browser.paused), ("Hidden", &browser.hidden)];
-    for (state, load) in loads.into_iter().chain(browser.peer.iter().map(|peer| ("Peer", peer))) {
-        let Load { frames_per_second, main_thread, processes, graphics_process } = load;
-        let frame_time = if *frames_per_second > 0. {
-            format!("{:.3}", load.get_frame_time())
-        } else {
-            "".into()
+    for (state, load) in [
+        ("Playing, 480×480", Some(playing)),
+        ("Peer, 480×480", browser.peer.as_ref()),
+        ("Playing, 1280×800", Some(&browser.playing_large)),
+        ("Peer, 1280×800", browser.peer_large.as_ref()),
+        ("Floor 12, throttled 4×", Some(&browser.throttled)),
+        ("Paused", Some(&browser.paused)),
+        ("Hidden", Some(&browser.hidden)),
+    ] {
+        let Some(load @ Load { frames_per_second, processes, graphics_process, .. }) = load else {
+            continue;
         };
-        let per_second = format!("{main_thread:.1} | {processes:.1} | {graphics_process:.1}");
-        println!("| {state} | {frames_per_second:.1} | {frame_time} | {per_second} |");
+        let frame_times = [load.get_frame_time(), load.get_browser_frame_time()]
+            .map(|time| if time.is_finite() { format!("{time:.2}") } else { String::new() });
+        let per_second = format!("{:.1} | {graphics_process:.1}", processes + graphics_process);
+        println!(
+            "| {state} | {frames_per_second:.1} | {} | {per_second} |",
+            frame_times.join(" | ")
+        );
     }
 
     let get_shares =
@@ -119,13 +130,25 @@ fn print_play(
         Target::new("Hidden over playing", get_shares(&browser.hidden), 0.1),
         Target::new("First picture", [browser.first_picture], 500.),
     ];
-    if let Some((peer, peer_first_picture)) = browser.peer.as_ref().zip(browser.peer_first_picture)
-    {
+    if let Some(peer_first_picture) = browser.peer_first_picture {
         println!("\nThe peer's first picture takes {peer_first_picture:.0}.");
-        let frame_ratio = playing.get_frame_time() / peer.get_frame_time();
         let load_ratio = browser.first_picture / peer_first_picture;
         targets.push(Target::new("First picture over the peer's", [load_ratio], 0.5));
-        targets.push(Target::new("Main thread's frame over the peer's", [frame_ratio], 0.25));
     }
+    for (size, load, peer) in [
+        ("480×480", playing, &browser.peer),
+        ("1280×800", &browser.playing_large, &browser.peer_large),
+    ] {
+        let Some(peer) = peer else { continue };
+        let thread_ratio = load.get_frame_time() / peer.get_frame_time();
+        let browser_ratio = load.get_browser_frame_time() / peer.get_browser_frame_time();
+        targets.extend([
+            Target::new(&format!("Main thread over the peer's, {size}"), [thread_ratio], 0.25),
+            Target::new(&format!("Whole browser over the peer's, {size}"), [browser_ratio], 1.),
+        ]);
+    }
+    // A display of 60 Hz measures between 59.5 and 60.5.
+    let dropped_frames = 60. - browser.throttled.frames_per_second.round();
+    targets.push(Target::new("Frames dropped a second, throttled", [dropped_frames], 0.));
     targets
 }
