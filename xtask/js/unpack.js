@@ -8,6 +8,10 @@ import { runInThisContext } from "node:vm";
 const { html, script } = JSON.parse(readFileSync(0, "utf8"));
 const source = html.slice(html.indexOf("<script>") + "<script>".length, html.lastIndexOf("</"));
 
+// A page with local variables needs the real `eval` for its own code. It calls `this.eval` last.
+Reflect.set(globalThis, "realEval", eval);
+const program = source.startsWith("{let ") ? `{let eval=realEval;${source}}` : source;
+
 let hasScript = false;
 /** @param {string} text */
 globalThis.eval = (text) => {
@@ -15,7 +19,7 @@ globalThis.eval = (text) => {
   runInThisContext(hasScript ? text.slice(0, text.length - script.length) : text);
 };
 const start = performance.now();
-runInThisContext(source);
+runInThisContext(program);
 const milliseconds = performance.now() - start;
 
 const module = Reflect.get(globalThis, "a");

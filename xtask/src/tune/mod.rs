@@ -12,9 +12,10 @@ use crate::entry::{Program, RelocatedGame, create_module_input};
 use crate::workspace::Workspace;
 use anyhow::Result;
 use pack13k::layout::{Layout, tune_layout};
-use pack13k::tune::{Search, tune_model, tune_variable_names};
+use pack13k::tune::{Budget, Search, tune_model, tune_variable_names};
 use pack13k::{Model, SectionKind, wasm};
 use std::collections::{BTreeMap, HashMap};
+use std::slice;
 use std::time::Duration;
 
 #[derive(Clone, Copy, clap::ValueEnum, strum::Display)]
@@ -42,7 +43,8 @@ pub fn run_stage(workspace: &Workspace, stage: Stage, duration: Duration) -> Res
     let program = Program::build(workspace, &tuning)?;
     let (input, config) = (&program.create_input(), tuning.model.clone());
     let save_model = |config: &_| write_tuning(workspace, "model", config);
-    let mut search = Search::start(&stage.to_string(), duration);
+    let mut search =
+        Search::start(&stage.to_string(), Budget::Duration(duration), fastrand::u64(..));
     let (shell, model, cache) = (program.shell, Model::default(), HashMap::new());
     let mut evaluator = Evaluator { workspace, shell, model, cache };
     match stage {
@@ -50,7 +52,7 @@ pub fn run_stage(workspace: &Workspace, stage: Stage, duration: Duration) -> Res
         Stage::Compiler => flags::tune_compiler(&mut evaluator, tuning, &mut search)?,
         Stage::Passes => flags::tune_passes(&mut evaluator, tuning, &mut search)?,
         Stage::Memory => memory::tune_memory(&evaluator, &tuning, &mut search)?,
-        Stage::Model => drop(tune_model(input, config, &mut search, save_model)?),
+        Stage::Model => drop(tune_model(slice::from_ref(input), config, &mut search, save_model)?),
         Stage::Layout => {
             let save = |layout: &_| write_tuning(workspace, "layout", layout);
             tune_layout(&program.optimized.code, &tuning.layout, &config, &mut search, save)?;

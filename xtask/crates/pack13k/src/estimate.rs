@@ -1,15 +1,18 @@
 //! Costs of inputs that need no page, or that are too long for one.
 
-use crate::model::{Model, ModelConfig, Section, SectionKind, Stream};
+use crate::model::syntax::{CodeSyntax, reverse_instructions};
+use crate::model::{
+    Model, ModelConfig, Section, SectionKind, Stream, compute_costs, compute_total_cost,
+    estimate_section,
+};
 use crate::{Costs, Input, MAX_INPUT_LENGTH, pack};
 use anyhow::Result;
 use indicatif::ProgressIterator;
 
-/// Returns the cost in packed bytes of each pixel of `sheet`, which holds 16×16 sprites at one byte
-/// a pixel.
-pub fn estimate_pixel_costs(sheet: &[u8], config: &ModelConfig) -> Vec<f32> {
-    let sections = vec![Section::new(SectionKind::Pixels, sheet.into(), 0)];
-    Model::default().estimate_costs(&Stream { sections, ..Stream::default() }, config)
+/// Returns the cost in packed bytes of each pixel of `image`, which has one byte a pixel.
+pub fn estimate_pixel_costs(image: &[u8], config: &ModelConfig) -> Vec<f32> {
+    let sections = vec![Section::new(SectionKind::Pixels, image.into(), 0)];
+    compute_costs(&Model::default().estimate(&Stream { sections, ..Stream::default() }, config))
 }
 
 /// Returns the costs of packing `input`. A module that is too long to pack is estimated in slices of
@@ -28,14 +31,13 @@ pub fn measure_costs(input: &Input, config: &ModelConfig) -> Result<Costs> {
         let chunks = section.bytes.chunks(MAX_INPUT_LENGTH);
         slices.extend(chunks.map(|bytes| Section::new(section.kind, bytes.into(), 0)));
     }
-    let mut section_costs = Vec::new();
+    let mut probabilities = Vec::new();
     for slice in slices.into_iter().progress() {
-        let call_signatures = module.call_signatures.clone();
-        let stream = Stream { primer: Vec::new(), sections: vec![slice], call_signatures };
-        section_costs.extend(model.estimate_costs(&stream, config));
+        let stream = Stream { sections: vec![slice], syntax: module.syntax.clone() };
+        probabilities.extend(model.estimate(&stream, config));
     }
-    costs.module = module.get_module_costs(&section_costs);
-    costs.zip_length += costs.module.iter().copied().map(f64::from).sum::<f64>().ceil() as usize;
+    costs.module = module.get_module_costs(&compute_costs(&probabilities));
+    costs.zip_length += compute_total_cost(&probabilities).ceil() as usize;
     Ok(costs)
 }
 
@@ -51,9 +53,8 @@ impl Model {
         let module = input.split_module();
         let is_included = |section: &&Section| kinds.contains(&section.kind);
         let sections = module.sections.iter().filter(is_included).cloned().collect();
-        let call_signatures = module.call_signatures.clone();
-        let stream = Stream { primer: Vec::new(), sections, call_signatures };
-        let mut included_costs = self.estimate_costs(&stream, config).into_iter();
+        let stream = Stream { sections, syntax: module.syntax.clone() };
+        let mut included_costs = compute_costs(&self.estimate(&stream, config)).into_iter();
         let mut costs = Vec::new();
         for section in &module.sections {
             let end = costs.len() + section.bytes.len();
@@ -63,5 +64,50 @@ impl Model {
             costs.resize(end, 0.0);
         }
         module.get_module_costs(&costs)
+    }
+}
+
+/// Prices variants of a piece of code against a model that has learned the rest of the module. Each
+/// takes time in proportion to its own length, and not to the module's.
+pub struct CodeEstimator<'a> {
+    model: Model,
+    config: &'a ModelConfig,
+    syntax: CodeSyntax,
+}
+
+impl<'a> CodeEstimator<'a> {
+    pub fn new(config: &'a ModelConfig) -> Self {
+        Self { model: Model::default(), config, syntax: CodeSyntax::default() }
+    }
+
+    /// Untrains the model, and gives it the header of `module`.
+    pub fn reset(&mut self, module: Vec<u8>) {
+        let module = Input { module, ..Input::default() }.split_module();
+        self.model.reset([SectionKind::Code].into_iter(), self.config);
+        self.syntax = module.syntax.clone();
+        let header = module.get_code()[..self.syntax.header_length].to_vec();
+        self.train_section(&Section::new(SectionKind::Code, header, 0));
+    }
+
+    /// Returns the byte that stands for the size of a function in the module.
+    pub fn get_size_marker(&self) -> Option<u8> {
+        self.syntax.size_marker
+    }
+
+    /// Learns `code`, as what precedes in the module the code that was learned last.
+    pub fn train(&mut self, code: &[u8]) {
+        self.train_section(&Section::new(SectionKind::Code, reverse_instructions(code), 0));
+    }
+
+    /// Returns the cost that `code` would have in [`Self::train`], in packed bytes.
+    pub fn probe(&mut self, code: &[u8]) -> f32 {
+        let section = Section::new(SectionKind::Code, reverse_instructions(code), 0);
+        let hasher = self.config.create_hasher(SectionKind::Code, &self.syntax);
+        compute_total_cost(&self.model.probe(&section, &hasher)) as f32
+    }
+
+    fn train_section(&mut self, section: &Section) {
+        let hasher = self.config.create_hasher(SectionKind::Code, &self.syntax);
+        self.model.train(section, &hasher, estimate_section);
     }
 }

@@ -9,45 +9,75 @@ const DECLARATIONS: &str = include_str!("../js/unpacker.d.ts");
 /// The variable that holds the module. It keeps its name.
 const MODULE_VARIABLE: &str = "a";
 /// Letters in the order in which variables without a preferred name take them.
-pub const LETTERS: &str = "teroanhldfgcisxpumyvwbjkqzACFMSIBDEGHJKLNOPQRTUVWXYZ";
+pub const LETTERS: &str = "teronhlidscgfupmxyvwbkjqzAFCMSIBDEGHJKLNOPQRTUVWXYZ";
+
+struct Line {
+    tokens: Vec<&'static str>,
+    /// The name after `#if`.
+    condition: Option<&'static str>,
+    /// The name after `#for`.
+    variable: Option<&'static str>,
+}
 
 struct Template {
-    /// The tokens of each region.
-    regions: BTreeMap<&'static str, Vec<&'static str>>,
-    globals: Vec<&'static str>,
-    /// The parameters of `decodeByte`.
-    locals: Vec<&'static str>,
+    regions: BTreeMap<&'static str, Vec<Line>>,
+    /// The parameters of `decodeByte`, then the variables of `unpacker.d.ts`.
+    variables: Vec<&'static str>,
+    local_count: usize,
+    /// Every token of `decodeByte`.
+    function_tokens: BTreeSet<&'static str>,
 }
 
 static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
-    let pattern = Regex::new(r"//.*|/\*(?s:.*?)\*/|\d[\w.]*|\w+|\S").expect("a valid pattern");
+    let pattern = Regex::new(r#""[^"]*"|//.*|/\*.*\*/|\d[\w.]*|\w+|\S"#).expect("a valid pattern");
     let tokenize = |source: &'static str| -> Vec<_> {
         let tokens = pattern.find_iter(source).map(|token| token.as_str());
         tokens.filter(|token| !token.starts_with("//") && !token.starts_with("/*")).collect()
     };
-    let declarations = tokenize(DECLARATIONS);
-    let globals = (declarations.array_windows()).filter_map(|&[keyword, name]| {
+    let parse_line = |line: &'static str| {
+        let find_name = |tag| line.split_once(tag)?.1.split_whitespace().next();
+        let (condition, variable) = (find_name(" #if "), find_name(" #for "));
+        Line { tokens: tokenize(line), condition, variable }
+    };
+    let regions = SOURCE.split("// #region ").skip(1).filter_map(|part| part.split_once('\n'));
+    let regions = regions.map(|(name, code)| (name.trim(), code.lines().map(parse_line).collect()));
+
+    let function = tokenize(SOURCE.split_once("\n},").expect("decodeByte comes first").0);
+    let parameters = function.iter().copied().skip(1).take_while(|&token| token != ")");
+    let mut variables: Vec<_> = parameters.filter(|token| is_word(token)).collect();
+    let local_count = variables.len();
+    variables.extend(tokenize(DECLARATIONS).array_windows().filter_map(|&[keyword, name]| {
         (keyword == "var" && name != MODULE_VARIABLE).then_some(name)
-    });
-    let parts = SOURCE.split("// #region ").skip(1);
-    let regions: BTreeMap<_, _> = (parts.filter_map(|part| part.split_once('\n')))
-        .map(|(name, source)| (name.trim(), tokenize(source)))
-        .collect();
-    let parameters = regions["decode-byte"].iter().skip(1).take_while(|&&token| token != ")");
-    let locals =
-        parameters.copied().filter(|token| token.starts_with(char::is_alphabetic)).collect();
-    Template { regions, globals: globals.collect(), locals }
+    }));
+    let function_tokens = function.into_iter().skip(1).collect();
+    Template { regions: regions.collect(), variables, local_count, function_tokens }
 });
 
-/// Returns the names of all the unpacker's variables.
-pub fn get_variables() -> impl Iterator<Item = &'static str> {
-    TEMPLATE.locals.iter().chain(&TEMPLATE.globals).copied()
+fn is_word(token: &str) -> bool {
+    token.starts_with(char::is_alphanumeric)
 }
 
-/// Returns every word of `script` that could be the name of a variable of the unpacker.
-pub fn find_short_identifiers(script: &str) -> BTreeSet<String> {
-    let words = script.split(|letter: char| !letter.is_ascii_alphanumeric());
-    words.filter(|word| word.len() <= 3).map(String::from).collect()
+/// Returns the tokens of `regions`, in the given order, less the lines that are not needed.
+pub fn select_tokens(regions: &[&str], conditions: &[String]) -> Vec<&'static str> {
+    let is_met = |name| conditions.iter().any(|condition| condition == name);
+    let lines = regions.iter().flat_map(|&region| &TEMPLATE.regions[region]);
+    let lines = lines.filter(|line| line.condition.is_none_or(is_met));
+    let mut tokens = Vec::new();
+    loop {
+        let is_needed = |line: &&Line| line.variable.is_none_or(|name| tokens.contains(&name));
+        let needed_lines = lines.clone().filter(is_needed);
+        let needed_tokens: Vec<_> = needed_lines.flat_map(|line| &line.tokens).copied().collect();
+        if needed_tokens.len() == tokens.len() {
+            return tokens;
+        }
+        tokens = needed_tokens;
+    }
+}
+
+/// Returns the variables among `tokens` that are not parameters of `decodeByte`.
+pub fn find_shared_variables(tokens: &[&str]) -> impl Iterator<Item = &'static str> {
+    let variables = TEMPLATE.variables[TEMPLATE.local_count..].iter().copied();
+    variables.filter(|variable| tokens.contains(variable))
 }
 
 /// The text that replaces each variable and placeholder.
@@ -55,41 +85,57 @@ pub fn find_short_identifiers(script: &str) -> BTreeSet<String> {
 pub struct Substitutions(BTreeMap<&'static str, String>);
 
 impl Substitutions {
-    /// Names each variable by its `preferred` letter if that is free. No global variable takes a
-    /// `reserved` name.
-    pub fn new(preferred: &BTreeMap<String, char>, reserved: &BTreeSet<String>) -> Self {
-        let Template { regions, locals, .. } = &*TEMPLATE;
+    /// Names each variable among `tokens` by its `preferred` letter if that is free. The most frequent
+    /// of the others choose first. Only a parameter of `decodeByte` may take a `reserved` name.
+    pub fn new(
+        tokens: &[&str],
+        preferred: &BTreeMap<String, char>,
+        reserved: &BTreeSet<String>,
+    ) -> Self {
+        let Template { variables, local_count, function_tokens, .. } = &*TEMPLATE;
+        let locals = &variables[..*local_count];
+        let count_uses = |variable: &str| tokens.iter().filter(|&&token| token == variable).count();
+        let mut variables = variables.clone();
+        variables.retain(|variable| tokens.contains(variable));
+        variables.sort_by_cached_key(|variable| std::cmp::Reverse(count_uses(variable)));
+
         let mut names = BTreeMap::<&str, String>::new();
-        // A global that `decodeByte` does not use may share a name with a local.
-        let can_share =
-            |local, global| locals.contains(local) && !regions["decode-byte"].contains(global);
+        // A variable that `decodeByte` does not use may share a name with one of its parameters.
+        let can_share = |local, other| locals.contains(&local) && !function_tokens.contains(other);
         let suffixed =
             (0..).flat_map(|n| LETTERS.chars().map(move |letter| format!("{letter}{n}")));
         let all_names = LETTERS.chars().map(String::from).chain(suffixed);
-        let variables: Vec<_> = get_variables().collect();
         for uses_fallback in [false, true] {
-            for variable in &variables {
+            for &variable in &variables {
                 let is_free = |name: &String| {
                     let is_reserved = name == MODULE_VARIABLE || reserved.contains(name);
-                    let mut users = variables.iter().filter(|&user| names.get(user) == Some(name));
-                    (locals.contains(variable) || !is_reserved)
-                        && users.all(|user| can_share(user, variable) || can_share(variable, user))
+                    let mut users = names.iter().filter(|(_, other)| *other == name);
+                    (locals.contains(&variable) || !is_reserved)
+                        && users.all(|(&user, _)| {
+                            can_share(user, variable) || can_share(variable, user)
+                        })
                 };
                 let name = match (names.contains_key(variable), uses_fallback) {
                     (true, _) => None,
-                    (false, false) => preferred.get(*variable).map(char::to_string).filter(is_free),
+                    (false, false) => preferred.get(variable).map(char::to_string).filter(is_free),
                     (false, true) => all_names.clone().find(is_free),
                 };
-                names.extend(name.map(|name| (*variable, name)));
+                names.extend(name.map(|name| (variable, name)));
             }
         }
         Self(names)
     }
 
+    /// Returns each variable that is named by one letter, with that letter.
+    pub fn get_letters(&self) -> BTreeMap<String, char> {
+        let names = self.0.iter().filter(|(key, _)| TEMPLATE.variables.contains(key));
+        names.filter_map(|(&variable, name)| Some((variable.into(), name.parse().ok()?))).collect()
+    }
+
     /// Sets a placeholder. Variables in `expression` are renamed.
     pub fn set(&mut self, placeholder: &'static str, expression: impl ToString) {
         let expression = expression.to_string();
-        let is_boundary = |letter: char| !letter.is_alphanumeric();
+        let is_boundary = |letter: char| !letter.is_alphanumeric() && letter != '_';
         let renamed = expression.split_inclusive(is_boundary).map(|piece| {
             let word = piece.trim_end_matches(is_boundary);
             format!("{}{}", self.substitute(word), &piece[word.len()..])
@@ -102,15 +148,15 @@ impl Substitutions {
         self.0.get(token).map_or(token, String::as_str)
     }
 
-    /// Returns the minified text of `regions`, in the given order.
-    pub fn render(&self, regions: &[&str]) -> String {
+    /// Returns the minified text of `tokens`.
+    pub fn render(&self, tokens: &[&str]) -> String {
         let mut text = String::new();
-        for token in regions.iter().flat_map(|&region| &TEMPLATE.regions[region]) {
+        for token in tokens {
             let token = self.substitute(token);
             let token = if token.starts_with("0.") { &token[1..] } else { token };
-            if token.starts_with(char::is_alphanumeric) && text.ends_with(char::is_alphanumeric) {
+            if is_word(token) && text.ends_with(char::is_alphanumeric) {
                 text.push(' ');
-            } else if token == "}" && text.ends_with(';') {
+            } else if token == "}" && text.ends_with(';') || token == ")" && text.ends_with(',') {
                 text.pop();
             }
             text.push_str(token);

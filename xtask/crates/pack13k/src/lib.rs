@@ -23,11 +23,13 @@ mod page;
 mod range_coder;
 pub mod report;
 pub mod tune;
+mod unpacker;
 pub mod wasm;
 pub mod zip;
 
-pub use estimate::{estimate_pixel_costs, measure_costs};
-pub use input::{Input, MAX_INPUT_LENGTH};
+pub use estimate::{CodeEstimator, estimate_pixel_costs, measure_costs};
+pub use input::{Document, Input, MAX_INPUT_LENGTH};
+pub use model::syntax::TYPE_CYCLE_LENGTH;
 pub use model::{Context, Feature, Model, ModelConfig, SectionConfig, SectionKind, Term};
 pub use page::{Costs, Package, pack};
 

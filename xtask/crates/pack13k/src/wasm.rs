@@ -14,9 +14,6 @@ use wasmparser::{
 
 /// The largest file that [`read_module`] accepts, with its debug information.
 pub const MAX_FILE_LENGTH: usize = 4 << 20;
-/// In a module that [`crate::layout`] wrote, a type index below this is the parameter count of a
-/// function that returns a value.
-pub(crate) const FIRST_VOID_TYPE: usize = 6;
 
 /// Reads and validates a module.
 pub fn read_module(path: &Path) -> Result<Vec<u8>> {

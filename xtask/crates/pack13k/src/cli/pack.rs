@@ -1,15 +1,12 @@
 //! `pack13k pack`.
 
 use super::{InputPaths, OVER_LIMIT, SettingsOption, parse_byte_count, print_output};
-use crate::tune::{Search, tune_model, tune_variable_names};
+use crate::tune::{Budget, tune_config};
 use crate::{Input, ModelConfig, files};
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
-
-/// The part of `--tune` that goes to the names of the unpacker's variables.
-const NAME_SEARCH_SHARE: f64 = 0.1;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -69,12 +66,8 @@ impl Options {
         let path = self.settings.get_settings_path();
         let save = |config: &ModelConfig| files::write_json(path, config);
         save(&config)?;
-        let mut search = Search::start("model", duration.mul_f64(1.0 - NAME_SEARCH_SHARE));
-        let config = tune_model(input, config, &mut search, save)?;
-        search.finish();
-        let mut search = Search::start("unpacker", duration.mul_f64(NAME_SEARCH_SHARE));
-        let config = tune_variable_names(input, config, &mut search, save)?;
-        search.finish();
+        let config =
+            tune_config(input, config, Budget::Duration(duration), fastrand::u64(..), save)?;
         eprintln!("The settings are in {}.", path.display());
         Ok(config)
     }

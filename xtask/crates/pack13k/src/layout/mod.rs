@@ -13,8 +13,9 @@ mod webs;
 pub use search::tune_layout;
 pub use stored::Layout;
 
+use crate::TYPE_CYCLE_LENGTH;
 use crate::attribution::Mapping;
-use crate::wasm::{self, FIRST_VOID_TYPE, SectionId};
+use crate::wasm::{self, SectionId};
 use anyhow::Result;
 use function::{Choices, Function};
 use instruction::op;
@@ -166,13 +167,15 @@ impl Code {
     }
 }
 
-/// Orders the types so that the page can take a type's index for the operand count of a call.
+/// Orders the types so that the page can compute from a type's index the operand count of a call.
 /// Returns them, and the new index of each old one.
 fn sort_types(old_types: &[FuncType]) -> Result<(TypeSection, Vec<u32>)> {
-    let create_type = |count| FuncType::new(vec![ValType::I32; count], [ValType::I32]);
-    let mut types: Vec<_> = (0..FIRST_VOID_TYPE).map(create_type).collect();
-    let mut others: Vec<_> = old_types.iter().filter(|ty| !types.contains(ty)).cloned().collect();
-    others.sort_by_key(|ty| (ty.results().len(), ty.params().len()));
+    let create_type = |index| {
+        let results = (index < TYPE_CYCLE_LENGTH).then_some(ValType::I32);
+        FuncType::new(vec![ValType::I32; index % TYPE_CYCLE_LENGTH], results)
+    };
+    let mut types: Vec<_> = (0..2 * TYPE_CYCLE_LENGTH).map(create_type).collect();
+    let others: Vec<_> = old_types.iter().filter(|ty| !types.contains(ty)).cloned().collect();
     types.extend(others);
     let mut section = TypeSection::new();
     for ty in &types {

@@ -1,24 +1,35 @@
 //! The tunable settings of the model, and their JSON form.
 
-use super::{Feature, SELECTOR_COUNT, SectionKind};
+use super::features::{Feature, SectionKind};
+use super::history::ContextHasher;
+use super::mixer::{MAX_CONTEXTS, MAX_RATE, MixerSettings};
+use super::syntax::CodeSyntax;
 use crate::files;
 use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, RangeInclusive};
 use std::path::Path;
 
-pub const MAX_CONTEXTS: usize = 24;
+/// The version of the settings file. A file without one has version 1.
+const VERSION: u32 = 2;
+pub const SELECTOR_COUNTS: RangeInclusive<usize> = 3..=6;
 /// The furthest that a term may look back, in records.
-pub const MAX_DISTANCE: u8 = 40;
-const MAX_RATE: u32 = 999;
+pub const MAX_DISTANCE: u8 = 128;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ModelConfig {
+    version: u32,
+    /// How many leading contexts of each section also select the mixer's weights.
+    pub selector_count: usize,
+    /// Pixels in one row of an image, and the period of the feature `column`.
+    pub row_length: u8,
     /// Weight of each mixer input before training, in hundredths.
     pub initial_weight: u8,
+    /// The weights that no context selects learn this many times as slowly as the others.
+    pub shared_rate_divisor: u8,
     /// A bit seen `n` times before moves the log odds by `0.5 / (count_prior + count_step * n)`.
     /// Both are in hundredths.
     pub count_prior: u8,
@@ -37,7 +48,6 @@ pub struct ModelConfig {
 pub struct SectionConfig {
     /// The mixer's learning rate, in ten-thousandths. It also seeds the context hashes.
     pub rate: u32,
-    /// The first three also select the mixer's weights.
     pub contexts: Vec<Context>,
 }
 
@@ -63,8 +73,16 @@ impl ModelConfig {
     /// Reads a settings file.
     ///
     /// # Errors
-    /// The file cannot be read, or a setting is unknown or out of range.
+    /// The file cannot be read or has another version, or a setting is unknown or out of range.
     pub fn read(path: &Path) -> Result<Self> {
+        let json: serde_json::Value = files::read_json(path)?;
+        let version = json.get("version").map_or(Some(1), serde_json::Value::as_u64);
+        ensure!(
+            version == Some(VERSION.into()) || json.get("script").is_none(),
+            "{}: these settings are for another version of the model; delete the file, and renew it \
+             with `pack13k pack --tune 60` and the same inputs",
+            path.display()
+        );
         let config: Self = files::read_json(path)?;
         config.validate().with_context(|| path.display().to_string())?;
         Ok(config)
@@ -72,12 +90,22 @@ impl ModelConfig {
 
     pub(crate) fn validate(&self) -> Result<()> {
         ensure!(self.count_prior > 0, "count_prior must be at least 1");
+        ensure!(self.row_length > 0, "row_length must be at least 1");
+        ensure!(self.shared_rate_divisor > 0, "shared_rate_divisor must be at least 1");
+        let selector_count = self.selector_count;
+        ensure!(
+            SELECTOR_COUNTS.contains(&selector_count),
+            "selector_count is {selector_count}, but must be in {SELECTOR_COUNTS:?}"
+        );
         for kind in SectionKind::ALL {
             let SectionConfig { rate, contexts } = &self[kind];
-            ensure!(*rate <= MAX_RATE, "{kind}.rate is {rate}, but the maximum is {MAX_RATE}");
             ensure!(
-                (SELECTOR_COUNT..=MAX_CONTEXTS).contains(&contexts.len()),
-                "{kind} has {} contexts, but needs {SELECTOR_COUNT} to {MAX_CONTEXTS}",
+                (1..=MAX_RATE).contains(rate),
+                "{kind}.rate is {rate}, but must be 1 to {MAX_RATE}"
+            );
+            ensure!(
+                (selector_count..=MAX_CONTEXTS).contains(&contexts.len()),
+                "{kind} has {} contexts, but needs {selector_count} to {MAX_CONTEXTS}",
                 contexts.len()
             );
             for Term { feature, .. } in contexts.iter().flat_map(|context| &context.0) {
@@ -90,14 +118,52 @@ impl ModelConfig {
         Ok(())
     }
 
-    /// Returns `initial_weight`, `count_prior` and `count_step` as fractions.
-    pub(crate) fn get_parameters(&self) -> [f64; 3] {
-        [self.initial_weight, self.count_prior, self.count_step]
-            .map(|hundredths| f64::from(hundredths) / 100.0)
+    /// Returns `count_prior` and `count_step` as fractions.
+    pub(crate) fn get_count_settings(&self) -> [f64; 2] {
+        [self.count_prior, self.count_step].map(|hundredths| f64::from(hundredths) / 100.0)
     }
 
-    pub(crate) fn get_max_context_count(&self) -> usize {
-        SectionKind::ALL.iter().fold(0, |count, &kind| count.max(self[kind].contexts.len()))
+    pub(crate) fn get_mixer_settings(&self) -> MixerSettings {
+        MixerSettings {
+            selector_count: self.selector_count,
+            initial_weight: f64::from(self.initial_weight) / 100.0,
+            shared_rate_divisor: self.shared_rate_divisor.into(),
+        }
+    }
+
+    /// Returns the most contexts that any of `kinds` has.
+    pub(crate) fn count_contexts(&self, kinds: impl Iterator<Item = SectionKind>) -> usize {
+        kinds.map(|kind| self[kind].contexts.len()).max().unwrap_or(0)
+    }
+
+    /// Returns the features that the page records in a section of `kind`, last word first.
+    pub(crate) fn select_features(&self, kind: SectionKind) -> Vec<Feature> {
+        // One loop decodes data and pixels.
+        let kinds = match kind {
+            SectionKind::Data | SectionKind::Pixels => {
+                &[SectionKind::Data, SectionKind::Pixels][..]
+            }
+            _ => &[kind],
+        };
+        let contexts = kinds.iter().flat_map(|&kind| &self[kind].contexts);
+        kind.select_features(contexts.flat_map(Context::get_features))
+    }
+
+    pub(crate) fn create_hasher<'a>(
+        &self,
+        kind: SectionKind,
+        syntax: &'a CodeSyntax,
+    ) -> ContextHasher<'a> {
+        let (features, SectionConfig { rate, contexts }) =
+            (self.select_features(kind), &self[kind]);
+        let distances = contexts.iter().map(|context| context.get_distances(&features)).collect();
+        ContextHasher {
+            features,
+            distances,
+            seed: *rate,
+            row_length: self.row_length.into(),
+            syntax,
+        }
     }
 }
 
@@ -121,9 +187,12 @@ impl IndexMut<SectionKind> for ModelConfig {
 }
 
 impl Context {
-    /// Returns the distance of each term from the end of the history, in words.
-    pub(crate) fn get_word_distances(&self, kind: SectionKind) -> Vec<usize> {
-        let features = kind.get_features();
+    pub(crate) fn get_features(&self) -> impl Iterator<Item = Feature> {
+        self.0.iter().map(|term| term.feature)
+    }
+
+    /// Returns the distance in words of each term from the end of a history of `features`.
+    pub(crate) fn get_distances(&self, features: &[Feature]) -> Vec<usize> {
         let get_distance = |term: &Term| {
             let index = features.iter().position(|&feature| feature == term.feature);
             usize::from(term.distance) * features.len() + index.expect("the config is validated")

@@ -2,239 +2,252 @@
 //!
 //! Each wasm instruction, and each byte outside the code, appends one record of features.
 
-use super::predictor::HASH_BITS;
-use strum::{Display, EnumString};
+use super::features::{Feature, SectionKind};
+use super::section::Section;
+use super::syntax::{CodeSyntax, count_immediates};
+use super::tree::HASH_BITS;
+use rustc_hash::FxHashMap;
 
-const HASH_MASK: u32 = (1 << HASH_BITS) - 1;
 const CONTEXT_MULTIPLIER: u32 = 2531;
 const TOKEN_MULTIPLIER: u32 = 259;
-/// Operand count of an instruction that leaves nothing on the operand stack.
-const STATEMENT: u8 = 9;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum SectionKind {
-    Script,
-    /// A module up to the end of its code section.
-    Code,
-    Data,
-    /// Sprites of 16×16 pixels, at one byte a pixel.
-    Pixels,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum Feature {
-    Byte,
-    /// Hash of the current word of text, or of the instruction as far as it has been read.
-    Token,
-    /// The byte's high bits.
-    Class,
-    /// The last two bytes that were not letters.
-    Punctuation,
-    /// Position of the next byte, divided by 64.
-    Block,
-    /// Position of the next byte, divided by the size of a sprite.
-    Sprite,
-    /// Position of the next byte within a row of 16.
-    Column,
-    Opcode,
-    /// Hash of the immediates alone, so that a load can learn from a store.
-    Operand,
-    /// Number of immediates that are still to come.
-    Immediates,
-    /// The opcode while immediates are still to come, otherwise zero.
-    PendingOpcode,
-    /// The byte that last followed this token.
-    Successor,
-    /// The last two bytes that followed this token.
-    Successors,
-    StackDepth,
-    /// The instruction that produced the value below the top of the operand stack.
-    StackSecond,
-}
-
-impl SectionKind {
-    pub const ALL: [Self; 4] = [Self::Script, Self::Code, Self::Data, Self::Pixels];
-
-    /// Returns the features of one record, from its last word to its first.
-    pub fn get_features(self) -> &'static [Feature] {
-        use Feature::*;
-        match self {
-            Self::Script => &[Byte, Token, Class, Punctuation],
-            Self::Data | Self::Pixels => &[Byte, Token, Class, Block, Sprite, Column],
-            Self::Code => &[
-                Token,
-                Opcode,
-                Operand,
-                Byte,
-                Immediates,
-                PendingOpcode,
-                Successor,
-                Successors,
-                StackDepth,
-                StackSecond,
-            ],
-        }
-    }
-}
-
-/// Where the unpacker finds the operand count of a `call`, in the part of the module that it has
-/// already decoded.
-#[derive(Clone, Debug, Default)]
-pub struct CallSignatures {
-    /// The type index of function `n` is the module's byte at this offset plus `n`.
-    pub type_index_offset: isize,
-    /// Operand count for each type index. `None` if the index is itself the count.
-    pub operand_counts: Option<Vec<u8>>,
-}
-
-impl CallSignatures {
-    /// Returns the operand count that the model assumes for a function with this signature.
-    pub fn get_operand_count(parameter_count: usize, result_count: usize) -> u8 {
-        if result_count == 0 { STATEMENT } else { parameter_count.min(STATEMENT.into()) as u8 }
-    }
-
-    /// An index out of bounds gives 0, as `undefined` does in the page.
-    fn look_up(&self, module: &[u8], function_index: u8) -> u8 {
-        let offset = usize::try_from(self.type_index_offset + isize::from(function_index)).ok();
-        let type_index = offset.and_then(|offset| module.get(offset));
-        let operand_count = match &self.operand_counts {
-            Some(counts) => type_index.and_then(|&index| counts.get(usize::from(index))),
-            None => type_index,
-        };
-        operand_count.copied().unwrap_or(0)
-    }
-}
-
-pub struct History<'a> {
+#[derive(Clone, Default)]
+pub struct History {
     words: Vec<u32>,
+    script: ScriptState,
+    code: CodeState,
+    data_token: u32,
+}
+
+#[derive(Clone, Default)]
+struct ScriptState {
     token: u32,
     punctuation: u32,
-    call_signatures: &'a CallSignatures,
-    code: Vec<u8>,
+    word: u32,
+    last_word: u32,
+    quotes: u32,
+    /// The open brackets, with the innermost last.
+    brackets: Vec<Bracket>,
+    successors: Successors,
+    /// The last four bytes.
+    suffix: u32,
+    /// For each suffix, the number of the record that last followed it, counted from 1.
+    positions: FxHashMap<u32, usize>,
+    match_position: Option<usize>,
+    match_byte: Option<u32>,
+    match_length: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bracket {
+    byte: u32,
+    callee: u32,
+    comma_count: u32,
+}
+
+#[derive(Clone, Default)]
+struct CodeState {
+    header: Vec<u8>,
+    token: u32,
     opcode: u8,
     operand: u32,
     immediates: u32,
-    /// The token of each value on the operand stack, with the top last.
-    stack: Vec<u32>,
-    successors: Vec<u16>,
+    /// The operand slots that are still to be filled, with the next one last.
+    slots: Vec<u32>,
+    successors: Successors,
+    fillers: Successors,
+    filler_key: u32,
+    function_index: u32,
+    block_depth: u32,
 }
 
-impl<'a> History<'a> {
-    pub fn new(call_signatures: &'a CallSignatures) -> Self {
-        Self {
-            words: Vec::new(),
-            token: 0,
-            punctuation: 0,
-            call_signatures,
-            code: Vec::new(),
-            opcode: 0,
-            operand: 0,
-            immediates: 0,
-            stack: Vec::new(),
-            successors: vec![0; 1 << HASH_BITS],
-        }
+/// The bytes that last followed each key.
+#[derive(Clone, Default)]
+struct Successors(FxHashMap<u32, u32>);
+
+impl Successors {
+    fn push(&mut self, key: u32, byte: u32) {
+        let bytes = self.0.entry(key).or_default();
+        *bytes = push_byte(*bytes, byte);
     }
 
-    /// Hashes the words at `distances` from the end of the history.
-    pub fn hash_context(&self, seed: u32, distances: &[usize]) -> u32 {
-        distances.iter().fold(seed, |hash, &distance| {
-            let word = self.words.iter().nth_back(distance).copied().unwrap_or(0);
-            (hash * CONTEXT_MULTIPLIER) & HASH_MASK ^ word
-        })
+    fn get(&self, key: u32) -> u32 {
+        self.0.get(&key).copied().unwrap_or(0)
     }
+}
 
-    pub fn push(&mut self, kind: SectionKind, byte: u8, position: u32) {
-        if kind == SectionKind::Code {
-            return self.push_code(byte);
-        }
-        let (byte, is_letter, next) = (u32::from(byte), byte >= b'A', position + 1);
-        self.token = if is_letter { extend_hash(self.token, byte) } else { 0 };
-        if kind == SectionKind::Script {
-            if !is_letter {
-                self.punctuation = (self.punctuation << 8) & 0xffff ^ byte;
+/// How one section turns the history into context hashes.
+pub struct ContextHasher<'a> {
+    /// The features of each record, from its last word to its first.
+    pub features: Vec<Feature>,
+    /// For each context, the distance of each term from the end of the history, in words.
+    pub distances: Vec<Vec<usize>>,
+    pub seed: u32,
+    pub row_length: u32,
+    pub syntax: &'a CodeSyntax,
+}
+
+impl History {
+    /// Appends `section`. Returns each context's hash before each byte.
+    pub fn hash_contexts(&mut self, section: &Section, hasher: &ContextHasher) -> Vec<Vec<u32>> {
+        let create_list = |_| Vec::with_capacity(section.bytes.len());
+        let mut hashes: Vec<_> = hasher.distances.iter().map(create_list).collect();
+        for (next_position, &byte) in (section.start_position + 1..).zip(&section.bytes) {
+            for (hashes, distances) in hashes.iter_mut().zip(&hasher.distances) {
+                let hash = distances.iter().fold(hasher.seed, |hash, &distance| {
+                    let word = self.words.iter().nth_back(distance).copied().unwrap_or(0);
+                    hash.wrapping_mul(CONTEXT_MULTIPLIER) ^ word
+                });
+                hashes.push(hash % (1 << HASH_BITS));
             }
-            self.words.extend([self.punctuation, byte >> 5, self.token, byte]);
-        } else {
-            self.words.extend([
-                next & 15,
-                next >> 8,
-                next >> 6,
-                (byte + 31) >> 5,
-                self.token,
-                byte,
-            ]);
+            match section.kind {
+                SectionKind::Script => self.script.push(byte, hasher, &mut self.words),
+                SectionKind::Code => self.code.push(byte, hasher, &mut self.words),
+                _ => self.push_data(byte.into(), next_position, hasher),
+            }
         }
+        hashes
     }
 
-    fn push_code(&mut self, byte: u8) {
-        self.code.push(byte);
-        let successors = &mut self.successors[self.token as usize];
-        *successors = (*successors << 8) ^ u16::from(byte);
+    /// Drops all but the last `word_count` words, which makes the history quick to clone.
+    pub fn truncate_front(&mut self, word_count: usize) {
+        self.words.drain(..self.words.len().saturating_sub(word_count));
+    }
+
+    fn push_data(&mut self, byte: u32, next_position: u32, hasher: &ContextHasher) {
+        self.data_token = if byte >= b'A'.into() { extend_hash(self.data_token, byte) } else { 0 };
+        self.words.extend(hasher.features.iter().rev().map(|feature| match feature {
+            Feature::Token => self.data_token,
+            Feature::Class => (byte + 31) >> 5,
+            Feature::Block => next_position >> 6,
+            Feature::Column => next_position % hasher.row_length,
+            Feature::Page => next_position >> 8,
+            _ => byte,
+        }));
+    }
+}
+
+impl ScriptState {
+    fn push(&mut self, character: u8, hasher: &ContextHasher, words: &mut Vec<u32>) {
+        let byte = u32::from(character);
+        self.successors.push(self.word, byte);
+        if character.is_ascii_alphanumeric() || character == b'_' {
+            self.word = extend_hash(self.word, byte);
+        } else if self.word != 0 {
+            self.last_word = std::mem::take(&mut self.word);
+        }
+        if character >= b'A' {
+            self.token = extend_hash(self.token, byte);
+        } else {
+            (self.token, self.punctuation) = (0, push_byte(self.punctuation, byte));
+        }
+        match (character, self.brackets.last_mut()) {
+            (b'(' | b'[' | b'{', _) => {
+                self.brackets.push(Bracket { byte, callee: self.last_word, comma_count: 0 });
+            }
+            (b')' | b']' | b'}', _) => drop(self.brackets.pop()),
+            (b',', Some(bracket)) => bracket.comma_count += 1,
+            (b'"', _) => self.quotes ^= 1,
+            _ => {}
+        }
+        self.update_match(byte, words, hasher.features.len());
+
+        let bracket = self.brackets.last().copied().unwrap_or_default();
+        words.extend(hasher.features.iter().rev().map(|feature| match feature {
+            Feature::Symbol if self.word != 0 => byte >> 5,
+            Feature::Word => self.word,
+            Feature::Token => self.token,
+            Feature::Class => byte >> 5,
+            Feature::Punctuation => self.punctuation,
+            Feature::LastWord => self.last_word,
+            Feature::Match => self.match_byte.unwrap_or(0),
+            Feature::Callee => bracket.callee,
+            Feature::Bracket => bracket.byte,
+            Feature::Argument => bracket.comma_count,
+            Feature::MatchLength => self.match_length.leading_zeros(),
+            Feature::Quotes => self.quotes,
+            Feature::Successor => self.successors.get(self.word) & 0xff,
+            Feature::Successors => self.successors.get(self.word),
+            _ => byte,
+        }));
+    }
+
+    /// Follows the match while it predicts, and otherwise moves to the suffix's last occurrence.
+    fn update_match(&mut self, byte: u32, words: &[u32], record_length: usize) {
+        self.suffix = self.suffix << 8 ^ byte;
+        let occurrence = self.positions.insert(self.suffix, words.len() / record_length + 2);
+        (self.match_length, self.match_position) = if self.match_byte == Some(byte) {
+            (self.match_length + 1, self.match_position.map(|position| position + 1))
+        } else {
+            (0, occurrence)
+        };
+        let get_byte = |position| words.get(position * record_length - 1).copied();
+        self.match_byte = self.match_position.and_then(get_byte);
+    }
+}
+
+impl CodeState {
+    fn push(&mut self, code_byte: u8, hasher: &ContextHasher, words: &mut Vec<u32>) {
+        let (byte, syntax) = (u32::from(code_byte), hasher.syntax);
+        if self.header.len() < syntax.header_length {
+            self.header.push(code_byte);
+        }
+        self.fillers.push(self.filler_key, byte);
+        self.successors.push(self.token, byte);
         if self.immediates > 0 {
             // The record of an unfinished instruction is replaced.
-            self.words.truncate(self.words.len() - SectionKind::Code.get_features().len());
+            words.truncate(words.len() - hasher.features.len());
             self.immediates -= u32::from(byte < 0x80);
-            self.operand = extend_hash(self.operand, byte.into());
+            self.operand = extend_hash(self.operand, byte);
         } else {
-            (self.opcode, self.token, self.operand) = (byte, 0, 0);
-            self.immediates = count_immediates(byte);
+            (self.opcode, self.token, self.operand) = (code_byte, 0, 0);
+            self.immediates = count_immediates(code_byte);
+            self.function_index += u32::from(syntax.size_marker == Some(code_byte));
+            // `end` opens a block, which `block`, `loop` or `if` closes.
+            let depth_change = i32::from(byte == 0x0b) - i32::from((0x02..=0x04).contains(&byte));
+            self.block_depth = self.block_depth.wrapping_add_signed(depth_change);
         }
-        self.token = extend_hash(self.token, byte.into());
-        if self.immediates == 0 {
-            let operand_count = self.count_operands(byte);
-            self.stack.truncate(self.stack.len().saturating_sub(operand_count.into()));
-            self.stack.push(self.token);
-        }
-
-        let successors = u32::from(self.successors[self.token as usize]);
+        self.token = extend_hash(self.token, byte);
         let opcode = u32::from(self.opcode);
-        self.words.extend([
-            self.stack.iter().nth_back(1).copied().unwrap_or(0),
-            self.stack.len() as u32,
-            successors,
-            successors & 0xff,
-            if self.immediates > 0 { opcode } else { 0 },
-            self.immediates,
-            byte.into(),
-            self.operand,
-            opcode,
-            self.token,
-        ]);
-    }
-
-    /// Rare opcodes share the count of their neighbors, which shortens the page's copy of this.
-    fn count_operands(&self, last_byte: u8) -> u8 {
-        match self.opcode {
-            // call
-            0x10 => self.call_signatures.look_up(&self.code, last_byte),
-            // select
-            0x1b => 3,
-            // local.get, constants
-            0x20 | 0x41..=0x44 => 0,
-            // control flow, local.set, stores
-            0x00..=0x21 | 0x36..=0x40 => STATEMENT,
-            // local.tee, loads, i32.eqz, conversions
-            0x22..=0x35 | 0x45 | 0xa7.. => 1,
-            _ => 2,
+        if self.immediates == 0 {
+            self.slots.pop();
+            let indices = 0..syntax.count_operands(self.opcode, code_byte, &self.header).into();
+            self.slots.extend(indices.rev().map(|index: u32| byte << 10 ^ opcode << 2 ^ index));
         }
-    }
-}
 
-/// Returns how many LEB128 numbers follow `opcode`.
-fn count_immediates(opcode: u8) -> u32 {
-    match opcode {
-        // block, loop, if, br, br_if, call; variables; memory.size, memory.grow, integer constants
-        0x02..=0x04 | 0x0c | 0x0d | 0x10 | 0x20..=0x27 | 0x3f..=0x42 => 1,
-        // loads and stores
-        0x28..=0x3e => 2,
-        // f32.const, of whose four bytes typically one has its high bit set
-        0x43 => 3,
-        _ => 0,
+        let get_slot = |depth| self.slots.iter().nth_back(depth).copied().unwrap_or(0);
+        let pending_token = if self.immediates > 0 { self.token } else { 0 };
+        self.filler_key = get_slot(0) ^ pending_token << 9;
+        words.extend(hasher.features.iter().rev().map(|feature| match feature {
+            Feature::Token => self.token,
+            Feature::Opcode => opcode,
+            Feature::Slot => get_slot(0),
+            Feature::PendingToken => pending_token,
+            Feature::SlotOpcode => get_slot(0) & 0x3ff,
+            Feature::PendingOpcode => opcode * u32::from(self.immediates > 0),
+            Feature::Immediates => self.immediates,
+            Feature::Operand => self.operand,
+            Feature::NextSlot => get_slot(1),
+            Feature::StackDepth => self.slots.len() as u32,
+            Feature::Successor => self.successors.get(self.token) & 0xff,
+            Feature::Successors => self.successors.get(self.token),
+            Feature::Filler => self.fillers.get(self.filler_key) & 0xff,
+            Feature::Fillers => self.fillers.get(self.filler_key),
+            Feature::LastCall => self.successors.get(0x10) & 0xff,
+            Feature::LastRead => self.successors.get(0x20),
+            Feature::LastWrite => self.successors.get(0x21),
+            Feature::Function => self.function_index,
+            Feature::BlockDepth => self.block_depth,
+            _ => byte,
+        }));
     }
 }
 
 fn extend_hash(hash: u32, byte: u32) -> u32 {
-    (hash * TOKEN_MULTIPLIER) & HASH_MASK ^ byte
+    hash.wrapping_mul(TOKEN_MULTIPLIER) ^ byte
+}
+
+/// Shifts `byte` in, so that the bits that a context hash keeps hold the last two bytes.
+fn push_byte(bytes: u32, byte: u32) -> u32 {
+    bytes << (HASH_BITS / 2) ^ byte
 }

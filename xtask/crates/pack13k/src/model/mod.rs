@@ -2,88 +2,112 @@
 //! agree to the bit.
 
 mod config;
+mod features;
 mod history;
-mod predictor;
+mod mixer;
+mod section;
+pub(crate) mod syntax;
+mod tree;
 
 pub use config::{Context, ModelConfig, SectionConfig, Term};
-pub(crate) use config::{MAX_CONTEXTS, MAX_DISTANCE};
-pub(crate) use history::CallSignatures;
-pub use history::{Feature, SectionKind};
-pub(crate) use predictor::{BitCoder, SELECTOR_COUNT};
-
-use crate::range_coder::{Estimator, Primer};
-use history::History;
-use predictor::Predictor;
-
-/// A run of bytes that one [`SectionConfig`] models.
-#[derive(Clone, Debug)]
-pub(crate) struct Section {
-    pub kind: SectionKind,
-    pub bytes: Vec<u8>,
-    /// Number of low bits that are coded for each byte.
-    pub bit_count: u32,
-    /// Value of the unpacker's `position` at the first byte.
-    pub start_position: u32,
-}
-
-/// The sections in decoding order, and what the unpacker knows before it decodes them.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stream {
-    /// Text that trains the model of the first section, a script, at no cost.
-    pub primer: Vec<u8>,
-    pub sections: Vec<Section>,
-    pub call_signatures: CallSignatures,
-}
+pub(crate) use config::{MAX_DISTANCE, SELECTOR_COUNTS};
+pub use features::{Feature, SectionKind};
+pub(crate) use history::{ContextHasher, History};
+pub(crate) use mixer::{
+    BitCoder, MAX_CONTEXTS, MAX_RATE, Mixer, SHARED_WEIGHT_SPAN, TracedSection, compute_costs,
+    compute_total_cost,
+};
+pub(crate) use section::{Section, Stream};
+pub(crate) use tree::{ContextTree, HASH_BITS, Trace};
 
 /// The model's memory. Reusing one for many runs avoids page faults.
 #[derive(Default)]
 pub struct Model {
-    predictor: Predictor,
+    history: History,
+    trees: Vec<ContextTree>,
+    mixer: Mixer,
 }
 
 impl Model {
-    /// Runs an untrained model over `stream`. `coder` receives the stream's bytes, and a decoder
-    /// ignores them. Returns the bytes that it coded.
-    pub(crate) fn run(
+    /// Untrains the model, and sizes it for sections of `kinds`.
+    pub(crate) fn reset(&mut self, kinds: impl Iterator<Item = SectionKind>, config: &ModelConfig) {
+        let context_count = config.count_contexts(kinds);
+        self.history = History::default();
+        self.trees.resize_with(context_count, ContextTree::default);
+        self.trees.iter_mut().for_each(|tree| tree.reset(config.get_count_settings()));
+        self.mixer.reset(context_count, config.get_mixer_settings());
+    }
+
+    /// Runs an untrained model over `stream`. `mix` returns the probability of each byte of a section.
+    fn run(
+        &mut self,
+        stream: &Stream,
+        config: &ModelConfig,
+        mut mix: impl FnMut(&mut Mixer, TracedSection) -> Vec<f64>,
+    ) -> Vec<f64> {
+        self.reset(stream.sections.iter().map(|section| section.kind), config);
+        let run_section = |section: &Section| {
+            self.train(section, &config.create_hasher(section.kind, &stream.syntax), &mut mix)
+        };
+        stream.sections.iter().flat_map(run_section).collect()
+    }
+
+    /// Continues the model's run with `section`. Returns the probability of each byte.
+    pub(crate) fn train(
+        &mut self,
+        section: &Section,
+        hasher: &ContextHasher,
+        mix: impl FnOnce(&mut Mixer, TracedSection) -> Vec<f64>,
+    ) -> Vec<f64> {
+        let hashes = self.history.hash_contexts(section, hasher);
+        let traces = self.train_trees(section, &hashes);
+        let traces = &Vec::from_iter(&traces);
+        mix(&mut self.mixer, TracedSection { section, traces, rate: hasher.seed })
+    }
+
+    /// Returns the approximate probability of each byte of `section` if it came next. The model
+    /// learns nothing.
+    pub(crate) fn probe(&mut self, section: &Section, hasher: &ContextHasher) -> Vec<f64> {
+        self.history.truncate_front((usize::from(MAX_DISTANCE) + 1) * hasher.features.len());
+        let hashes = self.history.clone().hash_contexts(section, hasher);
+        let traces = self.train_trees(section, &hashes);
+        self.trees.iter_mut().zip(&traces).for_each(|(tree, trace)| tree.roll_back(section, trace));
+        self.mixer.probe(TracedSection {
+            section,
+            traces: &Vec::from_iter(&traces),
+            rate: hasher.seed,
+        })
+    }
+
+    fn train_trees(&mut self, section: &Section, hashes: &[Vec<u32>]) -> Vec<Trace> {
+        self.trees
+            .iter_mut()
+            .zip(hashes)
+            .map(|(tree, hashes)| tree.train(section, hashes))
+            .collect()
+    }
+
+    /// Gives each bit of `stream` to `coder`. Returns the cost of each byte, in packed bytes.
+    pub(crate) fn encode(
         &mut self,
         stream: &Stream,
         config: &ModelConfig,
         coder: &mut impl BitCoder,
-    ) -> Vec<u8> {
-        self.predictor.reset(config);
-        let mut history = History::new(&stream.call_signatures);
-        let mut output = Vec::new();
-        for (section_index, section) in stream.sections.iter().enumerate() {
-            let SectionConfig { rate, contexts } = &config[section.kind];
-            let distances: Vec<_> =
-                contexts.iter().map(|context| context.get_word_distances(section.kind)).collect();
-            let mut hashes = vec![0; contexts.len()];
-            let primer = if section_index == 0 { &stream.primer[..] } else { &[] };
-            for (index, &byte) in primer.iter().chain(&section.bytes).enumerate() {
-                for (hash, distances) in hashes.iter_mut().zip(&distances) {
-                    *hash = history.hash_context(*rate, distances);
-                }
-                let (predictor, bit_count) = (&mut self.predictor, section.bit_count);
-                let byte = if index < primer.len() {
-                    predictor.code_byte(&hashes, *rate, bit_count, byte, &mut Primer)
-                } else {
-                    *output.push_mut(predictor.code_byte(&hashes, *rate, bit_count, byte, coder))
-                };
-                history.push(section.kind, byte, section.start_position + index as u32);
-            }
-        }
-        output
+    ) -> Vec<f32> {
+        compute_costs(&self.run(stream, config, |mixer, section| mixer.encode(section, coder)))
     }
 
-    /// Returns the approximate cost of each byte of `stream`, in packed bytes. Faster than encoding.
-    pub(crate) fn estimate_costs(&mut self, stream: &Stream, config: &ModelConfig) -> Vec<f32> {
-        let mut estimator = Estimator::default();
-        self.run(stream, config, &mut estimator);
-        estimator.into_costs()
+    /// Returns the approximate probability of each byte of `stream`. Faster than encoding.
+    pub(crate) fn estimate(&mut self, stream: &Stream, config: &ModelConfig) -> Vec<f64> {
+        self.run(stream, config, estimate_section)
     }
 
-    /// Returns how many nodes the last run allocated: without weights, and with them.
-    pub(crate) fn count_nodes(&self) -> (usize, usize) {
-        self.predictor.count_nodes()
+    /// Returns how many nodes the last run allocated for each context.
+    pub(crate) fn count_nodes(&self) -> impl Iterator<Item = usize> {
+        self.trees.iter().map(ContextTree::count_nodes)
     }
+}
+
+pub(crate) fn estimate_section(mixer: &mut Mixer, traced: TracedSection) -> Vec<f64> {
+    mixer.estimate(traced, 0..traced.section.bytes.len())
 }

@@ -139,7 +139,7 @@ fn collect_items(Subject { attribution, module, script, costs, .. }: &Subject) -
     for (&origin, &cost) in module.origins.iter().zip(&costs.module) {
         totals[origin] = (totals[origin].0 + f64::from(cost), totals[origin].1 + 1);
     }
-    totals.push((costs.script.into(), script.len()));
+    totals.push((costs.script.iter().sum::<f32>().into(), script.len()));
     // The script's numbers include addresses, which an edit of the module moves.
     let script_text = script.replace(|character: char| character.is_ascii_digit(), "");
     let origins =

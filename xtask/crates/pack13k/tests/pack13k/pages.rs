@@ -156,7 +156,7 @@ fn costs_account_for_zip_and_beat_deflate() {
     let input = Input { script: script.clone(), ..Input::default() };
     let package = pack(&input, &ModelConfig::default()).unwrap();
     let digit_count = package.html.split('`').nth(1).unwrap().len();
-    let loader_cost = digit_count as f32 * 6.0 / 8.0 - package.costs.script;
+    let loader_cost = digit_count as f32 * 6.0 / 8.0 - package.costs.script.iter().sum::<f32>();
     assert!((0.0..12.0).contains(&loader_cost), "expected a tiny loader, got {loader_cost} bytes");
     let deflated_length = zip::create_archive(&[script.as_bytes()]).len();
     assert!(package.zip.len() < deflated_length, "{} >= {deflated_length}", package.zip.len());

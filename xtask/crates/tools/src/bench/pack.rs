@@ -1,10 +1,8 @@
 //! `cargo xtask bench pack`: the same bytes through zopfli alone, Roadroller and pack13k.
 
 use anyhow::Result;
-use fastrand::Rng;
-use indicatif::ProgressIterator;
 use pack13k::cli::{InputPaths, print_output};
-use pack13k::tune::ModelTuner;
+use pack13k::tune::{Budget, tune_config};
 use pack13k::{Input, ModelConfig, zip};
 use serde::Serialize;
 use serde_json::json;
@@ -28,7 +26,7 @@ pub struct Options {
     script: Option<PathBuf>,
     /// How many changes to the model to try on --wasm and --script. Roadroller also tunes itself
     #[arg(long, value_name = "N", default_value_t = 1000)]
-    tries: usize,
+    tries: u64,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -87,12 +85,9 @@ impl Options {
         let paths = InputPaths { wasm: self.wasm.clone(), script: self.script.clone() };
         let input = paths.read_input()?.0;
         input.check_length()?;
-        let mut tuner = ModelTuner::new(&input, ModelConfig::default());
-        let mut random = Rng::with_seed(13);
-        for _ in (0..self.tries).progress() {
-            tuner.try_mutation(&mut random);
-        }
-        Ok((input, tuner.config))
+        let budget = Budget::Trials(self.tries);
+        let config = tune_config(&input, ModelConfig::default(), budget, 13, |_| Ok(()))?;
+        Ok((input, config))
     }
 
     fn format_results(&self, raw_length: usize, rows: &[Row], saving: f64, speedup: f64) -> String {
