@@ -34,8 +34,9 @@ pub trait Transport {
 
 pub struct UdpTransport {
     socket: UdpSocket,
-    /// Provides each datagram's local address, which `std` does not.
-    state: UdpSocketState,
+    /// Provides each datagram's local address, which `std` does not. None on a network stack that
+    /// rejects its socket options, as Wine 8's does.
+    state: Option<UdpSocketState>,
     buffer: Vec<u8>,
     /// The rest of the last batch.
     received: VecDeque<(Vec<u8>, Route)>,
@@ -44,7 +45,8 @@ pub struct UdpTransport {
 impl UdpTransport {
     pub fn listen(address: SocketAddr) -> io::Result<Self> {
         let socket = UdpSocket::bind(address)?;
-        let state = UdpSocketState::new((&socket).into())?;
+        socket.set_nonblocking(true)?;
+        let state = UdpSocketState::new((&socket).into()).ok();
         Ok(Self { socket, state, buffer: vec![0; BUFFER_BYTES], received: VecDeque::new() })
     }
 
@@ -81,14 +83,21 @@ impl Transport for UdpTransport {
     fn send_datagram(&mut self, contents: &[u8], route: Route) {
         let Route { remote_address: destination, local_ip: src_ip } = route;
         let transmit = Transmit { destination, src_ip, contents, ecn: None, segment_size: None };
-        let _ = self.state.try_send((&self.socket).into(), &transmit);
+        let _ = match &self.state {
+            Some(state) => state.try_send((&self.socket).into(), &transmit),
+            None => self.socket.send_to(contents, destination).map(drop),
+        };
     }
 
     fn receive_datagram(&mut self) -> io::Result<(Vec<u8>, Route)> {
+        let Some(state) = &self.state else {
+            let (length, address) = self.socket.recv_from(&mut self.buffer)?;
+            return Ok((self.buffer[..length].to_vec(), address.into()));
+        };
         if self.received.is_empty() {
             let mut metadata = [RecvMeta::default()];
             let buffers = &mut [IoSliceMut::new(&mut self.buffer)];
-            self.state.recv((&self.socket).into(), buffers, &mut metadata)?;
+            state.recv((&self.socket).into(), buffers, &mut metadata)?;
             let [RecvMeta { addr, dst_ip, len, stride, .. }] = metadata;
             let route = Route { remote_address: addr, local_ip: dst_ip };
             let datagrams = self.buffer[..len].chunks(stride.max(1));
