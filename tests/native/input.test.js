@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { it } from "node:test";
 import { getMaxDifference } from "../support/image.js";
-import { createTempDirectory, waitUntil } from "../support/processes.js";
+import { waitUntil } from "../support/processes.js";
+import { createReplayPath } from "./replays.js";
 import { launchGame, runXdotool } from "./x11_harness.js";
 
 /** Launches a game that records. `readInputs` closes it, and returns the distinct inputs. */
 async function launchRecorder(t) {
-  const path = join(createTempDirectory(), "game.replay");
+  const path = createReplayPath();
   const game = await launchGame(t, { args: ["--record", path] });
   const readInputs = async () => {
     await game.activate();

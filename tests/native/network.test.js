@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { argon2Sync, createHmac } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { it } from "node:test";
-import { createTempDirectory, runProgram, waitUntil } from "../support/processes.js";
+import { runProgram, waitUntil } from "../support/processes.js";
 import { assertDoesNotMatch, assertMatches } from "./assertions.js";
+import { createReplayPath, readPlayLines } from "./replays.js";
 import { bindSocket, startProxy } from "./udp_proxy.js";
 import { BINARY, createUserEnv, getSavePath, launchGame, runXdotool } from "./x11_harness.js";
 
@@ -14,9 +15,6 @@ import { BINARY, createUserEnv, getSavePath, launchGame, runXdotool } from "./x1
 const LAST_FLOOR = Number(process.env.NETWORK_TEST_FLOOR ?? 1);
 const SEED = Number(process.env.NETWORK_TEST_SEED ?? 1);
 
-const createReplayPath = () => join(createTempDirectory(), "game.replay");
-const readPlayLines = (path) =>
-  (existsSync(path) && readFileSync(path, "utf8").match(/^play .*\n/gm)) || [];
 const waitForStdout = (game, pattern) =>
   waitUntil(`standard output matches ${pattern}`, () => {
     assertDoesNotMatch(game.stderr, /desync|panic/);

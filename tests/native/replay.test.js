@@ -1,21 +1,13 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { it } from "node:test";
 import { getMaxDifference } from "../support/image.js";
-import { createTempDirectory, waitUntil } from "../support/processes.js";
+import { waitUntil } from "../support/processes.js";
 import { assertDoesNotMatch, assertMatches } from "./assertions.js";
+import { createReplayPath, getDifferenceAboveStatus, readPlayLines, viewLastTick } from "./replays.js";
 import { launchGame, runXdotool } from "./x11_harness.js";
 
-const createReplayPath = () => join(createTempDirectory(), "game.replay");
-const countSeconds = (path) => readFileSync(path, "utf8").match(/^play /gm)?.length ?? 0;
-
-/** Opens a replay and seeks to its end. Returns the viewer and its screenshot. */
-async function viewLastTick(t, path) {
-  const viewer = await launchGame(t, { args: ["--replay", path] });
-  runXdotool("key", "End");
-  return [viewer, await viewer.waitUntilStatic()];
-}
+const countSeconds = (path) => readPlayLines(path).length;
 
 it("replays a recording to the same picture, without writing a save", async (t) => {
   const path = createReplayPath();
@@ -30,10 +22,7 @@ it("replays a recording to the same picture, without writing a save", async (t) 
   assertMatches(readFileSync(path, "utf8"), /^ticks \d+$.* 64,0\b.*:pause/ms);
 
   const [viewer, replayed] = await viewLastTick(t, path);
-  // The viewer draws its status over the bottom rows.
-  const cropStatus = ({ data }) => ({ data: data.subarray(0, data.length * 0.9) });
-  const difference = getMaxDifference(cropStatus(replayed), cropStatus(played));
-  assert.equal(difference, 0, "the pictures' difference");
+  assert.equal(getDifferenceAboveStatus(replayed, played), 0, "the pictures' difference");
   assertDoesNotMatch(viewer.stderr, /checksum/);
   assert.equal(existsSync(viewer.savePath), false, "whether a save exists");
 });
