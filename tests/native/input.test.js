@@ -3,8 +3,11 @@ import { readFileSync } from "node:fs";
 import { it } from "node:test";
 import { getMaxDifference } from "../support/image.js";
 import { waitUntil } from "../support/processes.js";
+import { assertMatches } from "./assertions.js";
 import { createReplayPath } from "./replays.js";
-import { launchGame, runXdotool } from "./x11_harness.js";
+import { LAST_SETTING_Y, launchGame, runXdotool } from "./x11_harness.js";
+
+const PAUSE_BUTTON_CENTER = [130, 7];
 
 /** Launches a game that records. `readInputs` closes it, and returns the distinct inputs. */
 async function launchRecorder(t) {
@@ -21,7 +24,7 @@ async function launchRecorder(t) {
   return { game, readInputs };
 }
 
-it("pauses by key and by click, and a click selects the row under it", async (t) => {
+it("pauses by key and by click, highlights the row under the mouse, and a click selects it", async (t) => {
   const game = await launchGame(t);
   await game.startRun();
   const paused = await game.pause();
@@ -30,8 +33,10 @@ it("pauses by key and by click, and a click selects the row under it", async (t)
   runXdotool("key", "p");
   await game.waitUntilAnimated();
 
-  game.clickRow(5);
-  await game.waitUntilStatic();
+  game.clickPixel(...PAUSE_BUTTON_CENTER);
+  const beforeHover = await game.waitUntilStatic();
+  game.moveMouse(40, LAST_SETTING_Y);
+  await waitUntil("the cursor follows", () => getMaxDifference(game.takeScreenshot(), beforeHover));
   await game.toggleSettingAndSave();
   assert.equal(game.hasExited, false, "whether the game has exited");
 });
@@ -46,6 +51,14 @@ it("ignores chords with Ctrl, Alt and Meta, and their auto-repeat", async (t) =>
   assert.deepEqual(await readInputs(), ["0,0", "64,0"], "the recorded inputs");
 });
 
+it("dashes with the right mouse button", async (t) => {
+  const { game, readInputs } = await launchRecorder(t);
+  await game.waitUntilAnimated();
+  game.clickPixel(40, 100, 3);
+  await game.waitUntilAnimated();
+  assertMatches((await readInputs()).join(" "), /^0,0 0,0!1\b/);
+});
+
 it("confirms with the keypad's Enter", async (t) => {
   const game = await launchGame(t);
   runXdotool("key", "KP_Enter");
@@ -56,7 +69,7 @@ it("ignores the click that gives it the focus", async (t) => {
   const { game, readInputs } = await launchRecorder(t);
   const otherGame = await launchGame(t);
   runXdotool("windowmove", "--sync", otherGame.windowId, 700, 0);
-  game.clickRow(100);
+  game.clickPixel(40, 100);
   await game.waitForFocus();
   await game.waitUntilAnimated();
   assert.deepEqual(await readInputs(), ["0,0"], "the recorded inputs");

@@ -104,11 +104,12 @@ it("keeps the old save when killed during a write, and removes its temporary fil
   runProgram("prlimit", ["--pid", game.process.pid, "--fsize=100", "--core=0"]);
   await game.toggleSettingAndSave();
   assert.equal(game.process.signalCode, "SIGXFSZ", "the signal");
+  await game.waitForExit();
   assert.deepEqual(readFileSync(game.savePath), expected, "the save");
 
   const directory = dirname(game.savePath);
   const names = readdirSync(directory).join(" ");
-  assert.match(names, /\.save\.\w{6}/, `expected a temporary file, got ${names}`);
+  assertMatches(names, /\.save\.\w{6}/);
   for (const name of [".save.old1.aB3dE6", ".save.swp"]) writeFileSync(join(directory, name), "");
   const nextGame = await launchGame(t, { env: game.env });
   runXdotool("key", "Return");

@@ -19,7 +19,7 @@ const SETTING_WORD_INDICES = [1, 2, 3, 4];
 /** The window's scale when it opens. */
 const INITIAL_SCALE = 4;
 /** A y coordinate inside the pause menu's last row, which is a setting. */
-const LAST_SETTING_Y = 145;
+export const LAST_SETTING_Y = 145;
 
 const desktopEnv = { ...process.env, DISPLAY: await startXServer(), HOME: createTempDirectory() };
 
@@ -157,10 +157,14 @@ class GameWindow {
     return readSave(this.savePath);
   }
 
-  /** Clicks the picture at the pixel row `y`. The window must have its initial size. */
-  clickRow(y) {
-    const position = [40 * INITIAL_SCALE, y * INITIAL_SCALE];
-    runXdotool("mousemove", "--window", this.windowId, ...position, "click", 1);
+  /** Moves the mouse to a pixel of the picture. The window must have its initial size. */
+  moveMouse(x, y) {
+    runXdotool("mousemove", "--window", this.windowId, x * INITIAL_SCALE, y * INITIAL_SCALE);
+  }
+
+  clickPixel(x, y, button = 1) {
+    this.moveMouse(x, y);
+    runXdotool("click", button);
   }
 
   /** Leaves the title of a new save, and waits until the run is saved. */
@@ -177,7 +181,7 @@ class GameWindow {
 
   /** In the pause menu, toggles a setting. */
   toggleSetting() {
-    this.clickRow(LAST_SETTING_Y);
+    this.clickPixel(40, LAST_SETTING_Y);
   }
 
   /** In the pause menu, toggles a setting, and waits until it is saved or the game exits. */
