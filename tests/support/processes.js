@@ -46,6 +46,11 @@ export async function waitUntil(description, condition) {
 /** Returns the path of a binary of the workspace. Builds it, unless `cargo xtask test` has. */
 export function buildBinary(crate, binary, ...cargoArgs) {
   if (process.env.TEST_BINARY_DIRECTORY) return join(process.env.TEST_BINARY_DIRECTORY, binary);
+  return compileBinary(crate, binary, ...cargoArgs);
+}
+
+/** Builds a binary of the workspace, and returns its path. */
+export function compileBinary(crate, binary, ...cargoArgs) {
   const args = ["build", "--quiet", "--message-format=json-render-diagnostics", ...cargoArgs];
   const output = String(runProgram("cargo", [...args, "--package", crate, "--bin", binary]));
   const messages = output.trim().split("\n");

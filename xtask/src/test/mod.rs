@@ -22,8 +22,9 @@ const WORKSPACE_PACKAGES: &str =
 const GAME_PACKAGES: &str =
     "--package=thirteen-below --package=thirteen-below-glyphs --package=thirteen-below-music";
 const WASM_LIBRARY: &str = "--target=wasm32-unknown-unknown --lib --no-default-features";
+const WINDOWS_TARGET: &str = "x86_64-pc-windows-gnu";
 /// One target for each system that the game supports besides Linux.
-const CROSS_TARGETS: [&str; 2] = ["x86_64-pc-windows-gnu", "aarch64-apple-darwin"];
+const CROSS_TARGETS: [&str; 2] = [WINDOWS_TARGET, "aarch64-apple-darwin"];
 /// The programs that the JavaScript tests run, and the variable that tells them where these are.
 const BINARIES: [&str; 3] = ["thirteen-below", "xtask", "xtask-tools"];
 const BINARY_VARIABLE: &str = "TEST_BINARY_DIRECTORY";
@@ -55,6 +56,8 @@ enum Stage {
     Native,
     /// The programs as `cargo install` and `cargo package` build them
     Install,
+    /// The Windows build under Wine, also against the Linux build
+    Wine,
     /// `dist --tune`, and clippy on its wasm-opt: about 15 minutes of C++ the first time
     Tune,
 }
@@ -76,7 +79,7 @@ impl Stage {
         [Self::Lint, Self::Platforms, Self::Rust, Self::Browser, Self::Native, Self::Install];
 
     fn is_real_time(self) -> bool {
-        matches!(self, Self::Browser | Self::Native)
+        matches!(self, Self::Browser | Self::Native | Self::Wine)
     }
 
     /// Returns the command lines, which contain no quoting.
@@ -103,7 +106,7 @@ impl Stage {
                 run_clippy("--package=xtask-wasm-opt"),
             ],
             Self::Rust => vec![format!("cargo test --no-fail-fast {WORKSPACE_PACKAGES}")],
-            Self::Browser | Self::Native | Self::Install => vec![format!(
+            Self::Browser | Self::Native | Self::Install | Self::Wine => vec![format!(
                 "node --test --test-concurrency=1 --test-reporter=spec tests/{self}/*.test.js"
             )],
         }
@@ -112,7 +115,7 @@ impl Stage {
     /// Runs the stage's commands. With a `log`, their output goes there.
     fn run(self, runner: &Runner, log: Option<&File>) -> Result<()> {
         let Runner { workspace, binary_directory } = runner;
-        if matches!(self, Self::Browser | Self::Native | Self::Install) {
+        if matches!(self, Self::Browser | Self::Native | Self::Install | Self::Wine) {
             // Node.js succeeds if its pattern matches no file.
             let mut files = workspace.root.join(format!("tests/{self}")).read_dir()?.flatten();
             let has_tests =

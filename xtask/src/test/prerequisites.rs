@@ -1,7 +1,7 @@
 //! Installs what the stages need and the machine lacks.
 
-use super::CROSS_TARGETS;
-use super::Stage::{self, Browser, Install, Lint, Native, Platforms, Rust, Tune};
+use super::Stage::{self, Browser, Install, Lint, Native, Platforms, Rust, Tune, Wine};
+use super::{CROSS_TARGETS, WINDOWS_TARGET};
 use anyhow::{Result, ensure};
 use xshell::cmd;
 use xtask::cargo::{WASM_TARGET, install_target};
@@ -32,12 +32,15 @@ const PACKAGES: &[(&str, &str, &[Stage])] = &[
     ("libgl1", "ls /usr/lib/*/libGL.so.1", WINDOWED),
     ("libxi6", "ls /usr/lib/*/libXi.so.6", WINDOWED),
     ("libxkbcommon0", "ls /usr/lib/*/libxkbcommon.so.0", WINDOWED),
+    ("wine", "command -v wine", &[Wine]),
+    ("wine64", "wineserver --version", &[Wine]),
+    ("gcc-mingw-w64-x86-64-win32", "command -v x86_64-w64-mingw32-gcc", &[Wine]),
     // The `gamepad` feature needs these two.
     ("pkg-config", "command -v pkg-config", &[Lint]),
     ("libudev-dev", "pkg-config --exists libudev", &[Lint]),
 ];
 /// The stages that open a window.
-const WINDOWED: &[Stage] = &[Browser, Native, Install];
+const WINDOWED: &[Stage] = &[Browser, Native, Install, Wine];
 
 pub fn install_prerequisites(workspace: &Workspace, stages: &[Stage]) -> Result<()> {
     let shell = workspace.create_shell()?;
@@ -69,6 +72,9 @@ pub fn install_prerequisites(workspace: &Workspace, stages: &[Stage]) -> Result<
     install_target(&shell, WASM_TARGET)?;
     if stages.contains(&Platforms) {
         CROSS_TARGETS.iter().try_for_each(|target| install_target(&shell, target))?;
+    }
+    if stages.contains(&Wine) {
+        install_target(&shell, WINDOWS_TARGET)?;
     }
     workspace.install_npm_packages(".")?;
     workspace.install_npm_packages("xtask")?;
