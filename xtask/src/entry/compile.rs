@@ -8,7 +8,7 @@ use crate::workspace::Workspace;
 use anyhow::{Context, Result, bail};
 use fs_err::{self as fs, File};
 use pack13k::attribution::{AssetTable, SymbolParser};
-use pack13k::layout::memory::Memory;
+use wasm_layout::memory::Memory;
 
 /// The length of the game's stack, in bytes.
 const STACK_LENGTH: usize = 1 << 20;

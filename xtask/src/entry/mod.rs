@@ -12,8 +12,6 @@ use anyhow::{Result, ensure};
 use compile::{CompiledGame, compile_game, compile_module, create_symbol_parser};
 use optimize::optimize_module;
 use pack13k::attribution::{AttributedModule, Attribution, ItemKind, Mapping};
-use pack13k::layout::memory::{MemoryLayout, merge_data_segments};
-use pack13k::layout::{Code, Layout};
 use pack13k::report::Subject;
 use pack13k::wasm::{self, SectionId};
 use pack13k::{Input, Package};
@@ -21,6 +19,8 @@ use serde::Deserialize;
 use serde_json::json;
 use shell::Shell;
 use tuning::{StaleNames, Tuning};
+use wasm_layout::memory::{MemoryLayout, merge_data_segments};
+use wasm_layout::{Code, Layout};
 
 pub const PAGE_NAME: &str = "index.html";
 pub const ZIP_NAME: &str = "thirteen-below.zip";

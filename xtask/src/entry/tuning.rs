@@ -4,11 +4,11 @@ use crate::files;
 use crate::workspace::Workspace;
 use anyhow::Result;
 use pack13k::ModelConfig;
-use pack13k::layout::Layout;
-use pack13k::layout::memory::MemoryLayout;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use wasm_layout::Layout;
+use wasm_layout::memory::MemoryLayout;
 
 #[derive(Clone)]
 pub struct Tuning {

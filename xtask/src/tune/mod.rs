@@ -11,12 +11,12 @@ use crate::entry::tuning::{Tuning, write_tuning};
 use crate::entry::{Program, RelocatedGame, create_module_input};
 use crate::workspace::Workspace;
 use anyhow::Result;
-use pack13k::layout::{Layout, tune_layout};
 use pack13k::tune::{Budget, Search, tune_model, tune_variable_names};
 use pack13k::{Model, SectionKind, wasm};
 use std::collections::{BTreeMap, HashMap};
 use std::slice;
 use std::time::Duration;
+use wasm_layout::{Layout, tune_layout};
 
 #[derive(Clone, Copy, clap::ValueEnum, strum::Display)]
 #[strum(serialize_all = "lowercase")]

@@ -11,8 +11,7 @@ const FIRST_MARKER: u8 = 0x45;
 #[derive(Clone, Debug)]
 pub struct SizeMarkers {
     pub marker: u8,
-    /// Whether every size is padded to two bytes, as by [`crate::layout`]. Otherwise each has its
-    /// shortest encoding.
+    /// Whether every size is padded to two bytes. Otherwise each has its shortest encoding.
     pub has_padding: bool,
     /// Offsets in the module of the bytes that were removed, in ascending order.
     pub removed_offsets: Vec<usize>,

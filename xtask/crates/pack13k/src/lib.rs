@@ -17,7 +17,6 @@ pub mod files;
 mod function_sizes;
 mod input;
 mod javascript;
-pub mod layout;
 mod model;
 mod page;
 mod range_coder;

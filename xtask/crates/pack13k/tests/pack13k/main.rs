@@ -2,6 +2,5 @@
 
 mod commands;
 mod harness;
-mod layout;
 mod pages;
 mod report;

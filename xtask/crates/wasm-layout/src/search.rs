@@ -6,11 +6,11 @@
 
 use super::instruction::op;
 use super::{Arrangement, Code, Layout};
-use crate::tune::Search;
-use crate::wasm::{self, SectionId};
-use crate::{Input, Model, ModelConfig, SectionKind};
 use anyhow::Result;
 use fastrand::Rng;
+use pack13k::tune::Search;
+use pack13k::wasm::{self, SectionId};
+use pack13k::{Input, Model, ModelConfig, SectionKind};
 use std::collections::HashMap;
 
 /// A mutation is charged for this many instructions after those that it changes.

@@ -3,8 +3,8 @@
 use super::flip::{flip_instruction, normalize_comparisons};
 use super::instruction::{Instruction, Signatures};
 use super::webs::{Web, find_webs};
-use crate::wasm::Body;
 use anyhow::Result;
+use pack13k::wasm::Body;
 use std::iter::repeat_n;
 use std::ops::RangeInclusive;
 use wasm_encoder::Encode;

@@ -5,9 +5,9 @@
 mod search;
 
 use super::stored::sort_by_names;
-use crate::attribution::SymbolParser;
-use crate::wasm;
 use anyhow::{Context, Result, bail};
+use pack13k::attribution::SymbolParser;
+use pack13k::wasm;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -5,13 +5,13 @@
 //! That is close enough to rank layouts. A build always relocates before it optimizes.
 
 use super::{Memory, MemoryLayout, ZEROED_ALIGNMENT, ZEROED_BLOCK, merge_data_segments};
-use crate::layout::instruction::op;
-use crate::layout::search::move_random_run;
-use crate::layout::{Code, Layout};
-use crate::tune::Search;
-use crate::{Input, Model, ModelConfig, SectionKind, wasm};
+use crate::instruction::op;
+use crate::search::move_random_run;
+use crate::{Code, Layout};
 use anyhow::Result;
 use fastrand::Rng;
+use pack13k::tune::Search;
+use pack13k::{Input, Model, ModelConfig, SectionKind, wasm};
 
 const FIRST_PROBE_ADDRESS: usize = 0x3000_0000;
 const PROBE_SPACING: usize = 1 << 23;

@@ -13,12 +13,12 @@ mod webs;
 pub use search::tune_layout;
 pub use stored::Layout;
 
-use crate::TYPE_CYCLE_LENGTH;
-use crate::attribution::Mapping;
-use crate::wasm::{self, SectionId};
 use anyhow::Result;
 use function::{Choices, Function};
 use instruction::op;
+use pack13k::TYPE_CYCLE_LENGTH;
+use pack13k::attribution::Mapping;
+use pack13k::wasm::{self, SectionId};
 use wasm_encoder::reencode::{Error, Reencode};
 use wasm_encoder::{Encode, FunctionSection, Module, RawSection, Section, TypeSection};
 use wasmparser::{FuncType, Parser, ValType, Validator, WasmFeatures};

@@ -1,10 +1,10 @@
 //! No layout changes what a module computes, and a stored one survives an edit.
 
-use crate::harness::run_javascript;
 use fastrand::Rng;
-use pack13k::layout::{Code, Layout};
 use pack13k::wasm;
 use std::collections::BTreeSet;
+use wasm_layout::{Code, Layout};
+use xshell::Shell;
 
 const FUNCTION_COUNT: usize = 200;
 /// Two parameters and four locals. Local 6 counts loop iterations.
@@ -79,12 +79,13 @@ fn parse_code(module: &[u8]) -> Code {
 
 /// Returns one line of results for each export.
 fn run_exports(module: &[u8]) -> Vec<String> {
-    let output = run_javascript(&format!(
+    let script = format!(
         "const compiled = new WebAssembly.Module(new Uint8Array({module:?}));
          const values = [0, 1, 2, 3, 4, -1, -2, 2 ** 31, 2 ** 31 - 1];
          for (const run of Object.values(new WebAssembly.Instance(compiled).exports))
            console.log(values.map(a => values.map(b => run(a, b))).join());"
-    ));
+    );
+    let output = Shell::new().unwrap().cmd("node").stdin(script).read().unwrap();
     output.lines().map(String::from).collect()
 }
 
