@@ -4,3 +4,4 @@ mod commands;
 mod harness;
 mod pages;
 mod report;
+mod tuning;

@@ -2,7 +2,10 @@
 
 use crate::harness::{assert_contains, run_page};
 use fastrand::Rng;
-use pack13k::{Input, MAX_INPUT_LENGTH, ModelConfig, pack, zip};
+use pack13k::{Context, Input, MAX_INPUT_LENGTH, ModelConfig, SectionKind, Term, pack, zip};
+use std::collections::BTreeSet;
+use std::path::Path;
+use xshell::Shell;
 
 const PRINT_MODULE: &str = "console.log(JSON.stringify(globalThis.a??[]))";
 
@@ -13,14 +16,15 @@ fn pack_page(input: &Input) -> String {
 #[track_caller]
 fn assert_module_round_trips(prelude: &str, input: Input) {
     let html = pack_page(&Input { script: PRINT_MODULE.into(), ..input.clone() });
-    let unpacked: Vec<u8> = serde_json::from_str(&run_page(prelude, &html)).unwrap();
-    let difference =
-        unpacked.iter().zip(&input.module).position(|(found, expected)| found != expected);
-    assert_eq!(
-        (unpacked.len(), difference),
-        (input.module.len(), None),
-        "length, first difference"
-    );
+    assert_prints_module(&run_page(prelude, &html), &input.module, "the default settings");
+}
+
+#[track_caller]
+fn assert_prints_module(output: &str, module: &[u8], case: &str) {
+    let unpacked: Vec<u8> = serde_json::from_str(output).unwrap();
+    let difference = unpacked.iter().zip(module).position(|(found, expected)| found != expected);
+    let (found, expected) = ((unpacked.len(), difference), (module.len(), None));
+    assert_eq!(found, expected, "length and first difference with {case}");
 }
 
 /// Returns noise, runs and repetitions.
@@ -88,6 +92,64 @@ fn function_sizes_are_restored() {
     for body_lengths in [100..160, 130..160] {
         let module = create_module_with_calls(body_lengths);
         assert_module_round_trips("", Input { module, ..Input::default() });
+    }
+}
+
+/// Each feature must agree between the encoder and the page, also without the others' code.
+#[test]
+fn every_feature_round_trips() {
+    let mut random = Rng::with_seed(13);
+    let modules = [create_module_with_calls(0..30), generate_module(&mut Rng::with_seed(5))];
+    let comment = &include_str!("../../js/unpacker.js")[2000..4000];
+    let script = format!("{PRINT_MODULE}//{}", comment.replace(['\n', '\r'], "\0"));
+    let round_count = SectionKind::Code.get_features().len();
+    for (round, module) in (0..2 * round_count).zip(modules.iter().cycle()) {
+        let mut config = ModelConfig::default();
+        config.selector_count = random.usize(3..=6);
+        for kind in SectionKind::ALL {
+            let feature = kind.get_features()[round / 2 % kind.get_features().len()];
+            let create_context = |distance| Context(vec![Term { distance, feature }]);
+            config[kind].contexts = (0..6).map(create_context).collect();
+        }
+        let input = Input {
+            module: module.clone(),
+            pixels: module.len() - 40..module.len() - 10,
+            script: script.clone(),
+            script_globals: random.bool().then(BTreeSet::new),
+            ..Input::default()
+        };
+        let html = pack(&input, &config).unwrap().html;
+        assert_prints_module(&run_page("", &html), module, &format!("{config:?}"));
+    }
+}
+
+#[test]
+fn page_unpacks_after_minifiers() {
+    let crate_directory = std::env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets this");
+    let minify_path = Path::new(&crate_directory).join("tests/pack13k/minify.js");
+    for script_globals in [None, Some(BTreeSet::new())] {
+        let (module, script) = (create_module_with_calls(0..30), PRINT_MODULE.into());
+        let input = Input { module, script, script_globals, ..Input::default() };
+        let (shell, html) = (Shell::new().unwrap(), pack_page(&input));
+        let output = shell.cmd("node").arg(&minify_path).stdin(&html).read().unwrap();
+        let pages: [(String, String); 5] = serde_json::from_str(&output).unwrap();
+        for (minifier, page) in pages {
+            assert_prints_module(&run_page("", &page), &input.module, &minifier);
+        }
+    }
+}
+
+#[test]
+fn unpacker_leaves_no_global_but_module() {
+    let prelude = "const known = new Set(Object.keys(globalThis)); globalThis.known = known";
+    let script =
+        "var own; console.log(Object.keys(globalThis).filter(key => !known.has(key)).sort())";
+    for (module, expected) in [
+        (Vec::new(), "[ 'known', 'own' ]\n"),
+        (create_module_with_calls(0..30), "[ 'a', 'known', 'own' ]\n"),
+    ] {
+        let html = pack_page(&Input { module, script: script.into(), ..Input::default() });
+        assert_eq!(run_page(prelude, &html), expected, "the page's global variables");
     }
 }
 
