@@ -1,9 +1,10 @@
-//! Rewrites single instructions into an equivalent form.
+//! Rewrites single instructions and statements into an equivalent form.
 
+use super::effects::{are_independent, find_operands_start};
 use super::instruction::{Instruction, Signatures, op};
 
-/// Rewrites `code[index]` into its other form, if it has one. Only it and its operands change.
-/// Returns the index of the first instruction that changed.
+/// Rewrites `code[index]` into its other form, if it has one. The end of a statement changes
+/// places with the statement before it. Returns the index of the first instruction that changed.
 pub fn flip_instruction(
     code: &mut [Instruction],
     index: usize,
@@ -12,9 +13,17 @@ pub fn flip_instruction(
     let (operand, opcode) = (code[index.checked_sub(1)?], code[index].opcode);
     let constant = (operand.opcode == op::CONST).then_some(operand.immediate as i32);
     let (opcode, constant) = match (opcode, constant) {
+        (op::LOCAL_TEE | op::EQZ, _) => {
+            code[index].is_expanded = true;
+            return Some(index);
+        }
+        (op::END, _) => return swap_arms(code, index),
+        _ if code[index].count_statement_operands(signatures).is_some() => {
+            return swap_statements(code, index + 1, signatures);
+        }
         (op::SELECT, _) => {
             let negation = negate_comparison(operand.opcode)?;
-            let condition_start = find_expression_start(code, index, signatures)?;
+            let condition_start = find_operands_start(code, index, 1, signatures)?;
             let start = swap_operands(code, condition_start, signatures)?;
             code[index - 1].opcode = negation;
             return Some(start);
@@ -72,29 +81,52 @@ fn change_strictness(code: &mut [Instruction], index: usize) -> Option<usize> {
     Some(index - 1)
 }
 
-/// Returns the start of the expression that ends just before `end`.
-fn find_expression_start(
-    code: &[Instruction],
-    end: usize,
-    signatures: &Signatures,
-) -> Option<usize> {
-    let (mut start, mut missing_count) = (end, 1);
-    while missing_count > 0 {
-        start = start.checked_sub(1)?;
-        missing_count = missing_count - 1 + code[start].count_operands(signatures)?;
-    }
-    Some(start)
-}
-
 /// Swaps the two expressions before `end`, unless one affects the other. Returns their start.
 fn swap_operands(code: &mut [Instruction], end: usize, signatures: &Signatures) -> Option<usize> {
-    let middle = find_expression_start(code, end, signatures)?;
-    let start = find_expression_start(code, middle, signatures)?;
-    let conflicts =
-        |&a: &Instruction| code[middle..end].iter().any(|&b| a.affects(b) || b.affects(a));
-    if code[start..middle].iter().any(conflicts) {
-        return None;
+    let middle = find_operands_start(code, end, 1, signatures)?;
+    let start = find_operands_start(code, middle, 1, signatures)?;
+    swap_if_independent(&mut code[start..end], middle - start, signatures).then_some(start)
+}
+
+/// Swaps the two statements before `end`, unless one affects the other. Returns their start.
+fn swap_statements(code: &mut [Instruction], end: usize, signatures: &Signatures) -> Option<usize> {
+    let find_start = |end: usize| {
+        let last = end.checked_sub(1)?;
+        find_operands_start(
+            code,
+            last,
+            code[last].count_statement_operands(signatures)?,
+            signatures,
+        )
+    };
+    let middle = find_start(end)?;
+    let start = find_start(middle)?;
+    swap_if_independent(&mut code[start..end], middle - start, signatures).then_some(start)
+}
+
+fn swap_if_independent(code: &mut [Instruction], middle: usize, signatures: &Signatures) -> bool {
+    let (first, second) = code.split_at(middle);
+    let is_independent = are_independent(first, second, signatures);
+    if is_independent {
+        code.rotate_left(middle);
     }
-    code[start..end].rotate_left(middle - start);
-    Some(start)
+    is_independent
+}
+
+/// Swaps the arms of the `if` that ends at `end`, and negates its comparison. Returns the index of that.
+fn swap_arms(code: &mut [Instruction], end: usize) -> Option<usize> {
+    let (mut depth, mut middle) = (0, None);
+    let start = (0..end).rfind(|&index| {
+        match code[index].opcode {
+            op::END => depth += 1,
+            op::ELSE if depth == 0 => middle = Some(index),
+            opcode => depth -= i32::from(op::BLOCKS.contains(&opcode)),
+        }
+        depth < 0
+    })?;
+    let middle = middle?;
+    code[start - 1].opcode = negate_comparison(code[start - 1].opcode)?;
+    code[middle..end].rotate_left(1);
+    code[start + 1..end].rotate_left(middle - start - 1);
+    Some(start - 1)
 }

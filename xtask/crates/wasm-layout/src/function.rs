@@ -12,6 +12,7 @@ use wasmparser::{BinaryReader, FuncType};
 
 const I32: u8 = 0x7f;
 
+#[derive(Clone)]
 pub struct Function {
     pub name: String,
     pub type_index: u32,
@@ -25,7 +26,7 @@ pub struct Function {
 }
 
 /// The choices for one function.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Choices {
     /// The local of each web.
     pub locals: Vec<usize>,

@@ -22,6 +22,7 @@ pub mod op {
     pub const CALL_INDIRECT: u8 = 0x11;
     pub const SELECT: u8 = 0x1b;
     pub const LOCAL_GET: u8 = 0x20;
+    pub const LOCAL_SET: u8 = 0x21;
     pub const LOCAL_TEE: u8 = 0x22;
     pub const CONST: u8 = 0x41;
     pub const EQZ: u8 = 0x45;
@@ -43,6 +44,7 @@ pub mod op {
     pub const BLOCKS: RangeInclusive<u8> = BLOCK..=IF;
     pub const LOCALS: RangeInclusive<u8> = LOCAL_GET..=LOCAL_TEE;
     pub const LOADS: RangeInclusive<u8> = 0x28..=0x35;
+    pub const STORES: RangeInclusive<u8> = 0x36..=0x3e;
     pub const LOADS_AND_STORES: RangeInclusive<u8> = 0x28..=0x3e;
     pub const ORDERINGS: RangeInclusive<u8> = LT..=GE + 1;
 }
@@ -50,11 +52,13 @@ pub mod op {
 /// The parameter count and the result count of each function.
 pub type Signatures = [(usize, usize)];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Instruction {
     pub opcode: u8,
     /// The index of a local, a function, a type or a label; a constant; or a memory offset.
     pub immediate: i64,
+    /// Whether `local.tee` is written as a set and a get, or `eqz` as a comparison with zero.
+    pub is_expanded: bool,
     /// Position in the original function.
     pub index: usize,
     /// Offset in the original module.
@@ -78,10 +82,20 @@ impl Instruction {
         let tail = (range.start + reader.current_position(), range.end);
         let has_type_index = op::BLOCKS.contains(&opcode) && reader.read_var_s33()? >= 0;
         ensure!(!has_type_index, "a layout does not support blocks with several values");
-        Ok(Self { opcode, immediate, index, offset: range.start, tail })
+        Ok(Self { opcode, immediate, is_expanded: false, index, offset: range.start, tail })
     }
 
     pub fn encode(self, module: &[u8], output: &mut Vec<u8>) {
+        if self.is_expanded {
+            let opcodes = match self.opcode {
+                op::LOCAL_TEE => [op::LOCAL_SET, op::LOCAL_GET],
+                _ => [op::CONST, op::EQ],
+            };
+            for opcode in opcodes {
+                Self { opcode, is_expanded: false, ..self }.encode(module, output);
+            }
+            return;
+        }
         output.push(self.opcode);
         if op::LOADS_AND_STORES.contains(&self.opcode) {
             // The alignment is only a hint, and a constant one costs nothing.
@@ -129,12 +143,16 @@ impl Instruction {
         }
     }
 
-    /// Returns whether this may change the effect or the result of `other`.
-    pub fn affects(self, other: Self) -> bool {
+    /// Returns the operand count, if this ends a statement that does not branch.
+    pub fn count_statement_operands(self, signatures: &Signatures) -> Option<usize> {
         match self.opcode {
-            op::LOCAL_TEE => other.get_local() == self.get_local(),
-            op::CALL => other.opcode == op::CALL || op::LOADS.contains(&other.opcode),
-            _ => false,
+            op::LOCAL_SET => Some(1),
+            opcode if op::STORES.contains(&opcode) => Some(2),
+            op::CALL => match signatures[self.immediate as usize] {
+                (parameter_count, 0) => Some(parameter_count),
+                _ => None,
+            },
+            _ => None,
         }
     }
 }

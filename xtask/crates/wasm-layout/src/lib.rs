@@ -1,12 +1,15 @@
 //! Chooses among equivalent forms of a module for the one that packs smallest: the addresses of its
-//! data, the order of its functions and types, the locals of its values, and the form of single
-//! instructions.
+//! data, the order of its functions and types, the locals of its values, the form of single
+//! instructions, and the order of independent statements.
 
+mod effects;
 mod flip;
 mod function;
 mod instruction;
 pub mod memory;
+mod mutation;
 mod search;
+mod similarity;
 mod stored;
 mod webs;
 
@@ -15,7 +18,7 @@ pub use stored::Layout;
 
 use anyhow::Result;
 use function::{Choices, Function};
-use instruction::op;
+use instruction::{Instruction, op};
 use pack13k::TYPE_CYCLE_LENGTH;
 use pack13k::attribution::Mapping;
 use pack13k::wasm::{self, SectionId};
@@ -24,6 +27,7 @@ use wasm_encoder::{Encode, FunctionSection, Module, RawSection, Section, TypeSec
 use wasmparser::{FuncType, Parser, ValType, Validator, WasmFeatures};
 
 /// A module, disassembled for rewriting.
+#[derive(Clone)]
 pub struct Code {
     module: Vec<u8>,
     /// Sorted by name.
@@ -39,7 +43,7 @@ pub struct Code {
 }
 
 /// A value for every choice in one [`Code`].
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Arrangement {
     /// Indices into `Code::functions`.
     order: Vec<usize>,
@@ -54,9 +58,6 @@ pub struct Arranged {
 
 /// Where one instruction went.
 struct Placement {
-    function: usize,
-    /// Position in the original function.
-    index: usize,
     old_offset: usize,
     /// Offset from the start of the code section's contents.
     new_offset: usize,
@@ -111,41 +112,55 @@ impl Code {
         Ok(Self { module, functions, function_indices, sources, signatures, types, type_indices })
     }
 
+    /// Returns the new index of each function and type.
+    fn assign_indices(&self, order: &[usize]) -> Indices<'_> {
+        let import_count = self.signatures.len() - order.len();
+        let mut functions: Vec<_> = (0..self.signatures.len() as u32).collect();
+        for (new_index, &function) in (import_count as u32..).zip(order) {
+            functions[self.function_indices[function]] = new_index;
+        }
+        Indices { functions, types: &self.type_indices }
+    }
+
+    /// Declaring the same number of locals in every function is cheaper than declaring few.
+    fn count_declared_locals(&self, choices: &[Choices]) -> usize {
+        let counts = self.functions.iter().zip(choices);
+        counts.map(|(function, choices)| function.count_declared_locals(choices)).max().unwrap_or(0)
+    }
+
+    /// Returns the instructions of `function` as they are in the new module.
+    fn rewrite_function(
+        &self,
+        function: usize,
+        choices: &Choices,
+        indices: &Indices,
+    ) -> Vec<Instruction> {
+        let mut code = self.functions[function].apply_choices(choices, &self.signatures);
+        for instruction in &mut code {
+            let old_index = instruction.immediate as usize;
+            instruction.immediate = match instruction.opcode {
+                op::CALL | op::REF_FUNC => indices.functions[old_index].into(),
+                op::CALL_INDIRECT => indices.types[old_index].into(),
+                _ => instruction.immediate,
+            };
+        }
+        code
+    }
+
     /// Assembles the module.
     pub fn arrange(&self, arrangement: &Arrangement) -> Result<Arranged> {
         let Arrangement { order, choices } = arrangement;
-        let import_count = self.signatures.len() - order.len();
-        let mut indices = Indices {
-            functions: (0..self.signatures.len() as u32).collect(),
-            types: &self.type_indices,
-        };
-        for (new_index, &function) in (import_count as u32..).zip(order) {
-            indices.functions[self.function_indices[function]] = new_index;
-        }
-        // Declaring the same number of locals in every function is cheaper than declaring few.
-        let counts = self.functions.iter().zip(choices);
-        let counts = counts.map(|(function, choices)| function.count_declared_locals(choices));
-        let local_count = counts.max().unwrap_or(0);
-
+        let (mut indices, local_count) =
+            (self.assign_indices(order), self.count_declared_locals(choices));
         let (mut declarations, mut code) = (FunctionSection::new(), Vec::new());
         let mut placements = Vec::new();
         order.len().encode(&mut code);
         for &index in order {
             let (function, first_placement) = (&self.functions[index], placements.len());
             let mut body = function.encode_locals(local_count);
-            for mut instruction in function.apply_choices(&choices[index], &self.signatures) {
-                let old_index = instruction.immediate as usize;
-                instruction.immediate = match instruction.opcode {
-                    op::CALL | op::REF_FUNC => indices.functions[old_index].into(),
-                    op::CALL_INDIRECT => indices.types[old_index].into(),
-                    _ => instruction.immediate,
-                };
-                placements.push(Placement {
-                    function: index,
-                    index: instruction.index,
-                    old_offset: instruction.offset,
-                    new_offset: body.len(),
-                });
+            for instruction in self.rewrite_function(index, &choices[index], &indices) {
+                placements
+                    .push(Placement { old_offset: instruction.offset, new_offset: body.len() });
                 instruction.encode(&self.module, &mut body);
             }
             declarations.function(indices.types[function.type_index as usize]);

@@ -1,48 +1,43 @@
 //! Searches for the arrangement that packs smallest.
 //!
-//! A run of the model takes about 50 ms, and there are thousands of choices. So one run screens many
-//! mutations at once, each by the cost of the instructions around it. Only those that look good are
-//! then verified by the total cost, in groups that are halved when they fail.
+//! There are thousands of choices, and a run of the model over the whole module is slow. So a trial
+//! trains the model on all the code outside one window, and then prices many variants of that window
+//! alone. Only the best variant is verified by the total cost.
 
-use super::instruction::op;
+use super::function::Choices;
+use super::instruction::Instruction;
+use super::mutation::{move_random_run, move_run_to_similar};
+use super::similarity::find_similar_functions;
 use super::{Arrangement, Code, Layout};
 use anyhow::Result;
 use fastrand::Rng;
-use pack13k::tune::Search;
-use pack13k::wasm::{self, SectionId};
-use pack13k::{Input, Model, ModelConfig, SectionKind};
-use std::collections::HashMap;
+use pack13k::tune::{Search, create_workers, run_workers};
+use pack13k::{CodeEstimator, Input, Model, ModelConfig, SectionKind};
+use std::ops::Range;
+use std::sync::Mutex;
 
-/// A mutation is charged for this many instructions after those that it changes.
-const WINDOW_LENGTH: usize = 4;
-/// The local gain, in bytes, for which a mutation is verified.
-const MIN_LOCAL_GAIN: f32 = 0.12;
-const GROUP_LENGTH: usize = 4;
-/// Screenings for which a mutation that failed verification is not tried again.
-const TABU_DURATION: usize = 150;
-/// Mutations of the whole module that are tried after each screening.
-const GLOBAL_TRIAL_COUNT: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Mutation {
-    Flip { function: usize, site: usize },
-    MoveWeb { function: usize, web: usize, local: usize },
-}
-
-struct Evaluation {
-    arrangement: Arrangement,
-    size: f32,
-    /// For each function, the cost of each instruction.
-    costs: Vec<Vec<f32>>,
-}
+/// In instructions. A web may span a long window, and a short one is quicker to price.
+const WINDOW_LENGTHS: [usize; 8] = [128, 128, 256, 256, 256, 256, 512, 1024];
+/// The most instructions that one trial prices, over all its variants.
+const MAX_PRICED_LENGTH: usize = 60_000;
+/// How often a trial tries each site of its window.
+const PASS_COUNT: usize = 2;
+/// A variant that costs this many bytes more is kept with a probability of 1/e, at a trial's start.
+const INITIAL_TEMPERATURE: f32 = 0.1;
 
 struct Climber<'a> {
     code: &'a Code,
     config: &'a ModelConfig,
     model: Model,
-    /// The screening in which each mutation last failed verification.
-    failures: HashMap<Mutation, usize>,
-    screening_count: usize,
+    estimator: CodeEstimator<'a>,
+    random: Rng,
+}
+
+#[derive(Clone)]
+struct Evaluation {
+    arrangement: Arrangement,
+    /// In packed bytes.
+    size: f32,
 }
 
 /// Improves `layout` until the deadline. `save` receives each improvement.
@@ -54,193 +49,171 @@ pub fn tune_layout(
     layout: &Layout,
     config: &ModelConfig,
     search: &mut Search,
-    mut save: impl FnMut(&Layout) -> Result<()>,
+    save: impl FnMut(&Layout) -> Result<()> + Send,
 ) -> Result<()> {
-    let (model, failures) = (Model::default(), HashMap::new());
-    let mut climber = Climber { code, config, model, failures, screening_count: 0 };
-    let mut best = climber.evaluate(code.load_layout(layout).0)?;
-    while search.poll_deadline() {
-        let old_size = best.size;
-        for group in climber.screen_mutations(&best, &mut search.random)?.chunks(GROUP_LENGTH) {
-            climber.verify_mutations(&mut best, group)?;
+    let mut climbers = create_workers(|| {
+        let (estimator, random) = (CodeEstimator::new(config), search.random.fork());
+        Climber { code, config, model: Model::default(), estimator, random }
+    });
+    let similar_functions = find_similar_functions(&code.functions);
+    let best = climbers[0].evaluate(code.load_layout(layout).0)?;
+    let shared = Mutex::new((best, search, save));
+    let lock = || shared.lock().expect("no worker panics");
+    let results = run_workers(&mut climbers, |climber| -> Result<()> {
+        while lock().1.poll_deadline() {
+            let base = lock().0.clone();
+            let arrangement = climber.propose(&base.arrangement, &similar_functions)?;
+            if arrangement == base.arrangement {
+                continue;
+            }
+            let mut candidate = climber.evaluate(arrangement)?;
+            if candidate.size >= base.size {
+                continue;
+            }
+            let (best, search, save) = &mut *lock();
+            if best.arrangement != base.arrangement {
+                let merged =
+                    merge_changes(&base.arrangement, candidate.arrangement, &best.arrangement);
+                candidate = climber.evaluate(merged)?;
+            }
+            if candidate.size < best.size {
+                search.saved_bytes += best.size - candidate.size;
+                *best = candidate;
+                save(&code.store_layout(&best.arrangement))?;
+            }
         }
-        for _ in 0..GLOBAL_TRIAL_COUNT {
-            let candidate = code.mutate_globally(&best.arrangement, &mut search.random);
-            climber.accept_if_smaller(&mut best, candidate)?;
-        }
-        search.saved_bytes += old_size - best.size;
-        save(&code.store_layout(&best.arrangement))?;
+        Ok(())
+    });
+    results.into_iter().collect()
+}
+
+/// Returns `changed`, with the parts of `other` wherever it does not differ from `base`.
+fn merge_changes(base: &Arrangement, mut changed: Arrangement, other: &Arrangement) -> Arrangement {
+    if changed.order == base.order {
+        changed.order.clone_from(&other.order);
     }
-    Ok(())
+    for (index, choices) in changed.choices.iter_mut().enumerate() {
+        if *choices == base.choices[index] {
+            choices.clone_from(&other.choices[index]);
+        }
+    }
+    changed
 }
 
 impl Climber<'_> {
     fn evaluate(&mut self, arrangement: Arrangement) -> Result<Evaluation> {
-        let arranged = self.code.arrange(&arrangement)?;
-        let code_range = wasm::find_section(&arranged.bytes, SectionId::Code).unwrap_or_default();
-        let input = Input { module: arranged.bytes, ..Input::default() };
-        let byte_costs =
-            self.model.estimate_module_costs(&input, &[SectionKind::Code], self.config);
-        let functions = self.code.functions.iter();
-        let mut costs: Vec<_> = functions.map(|function| vec![0.0; function.code.len()]).collect();
-        let mut end = code_range.end;
-        for placement in arranged.placements.iter().rev() {
-            let start = code_range.start + placement.new_offset;
-            costs[placement.function][placement.index] = byte_costs[start..end].iter().sum();
-            end = start;
-        }
-        Ok(Evaluation { arrangement, size: byte_costs.iter().sum(), costs })
+        let input = Input { module: self.code.arrange(&arrangement)?.bytes, ..Input::default() };
+        let costs = self.model.estimate_module_costs(&input, &[SectionKind::Code], self.config);
+        Ok(Evaluation { arrangement, size: costs.into_iter().map(f64::from).sum::<f64>() as f32 })
     }
 
-    fn accept_if_smaller(&mut self, best: &mut Evaluation, candidate: Arrangement) -> Result<bool> {
-        let candidate = self.evaluate(candidate)?;
-        let is_smaller = candidate.size < best.size;
-        if is_smaller {
-            *best = candidate;
-        }
-        Ok(is_smaller)
-    }
-
-    /// Applies random mutations whose windows do not overlap. Returns those with a local gain, the
-    /// largest first.
-    fn screen_mutations(&mut self, best: &Evaluation, random: &mut Rng) -> Result<Vec<Mutation>> {
-        self.screening_count += 1;
-        let (mut candidate, mut trials) = (best.arrangement.clone(), Vec::new());
-        for (index, function) in self.code.functions.iter().enumerate() {
-            let mut is_claimed = vec![false; function.code.len() + WINDOW_LENGTH];
-            for _ in 0..function.code.len().div_ceil(WINDOW_LENGTH * 8) {
-                let Some(mutation) = self.code.choose_mutation(&candidate, index, random) else {
-                    continue;
-                };
-                let failure = self.failures.get(&mutation);
-                if failure.is_some_and(|failure| self.screening_count < failure + TABU_DURATION) {
-                    continue;
-                }
-                let old_choices = candidate.choices[index].clone();
-                let changed = self.code.apply_mutation(&mut candidate, mutation);
-                let mut window: Vec<_> =
-                    changed.iter().flat_map(|&i| i..=i + WINDOW_LENGTH).collect();
-                window.sort_unstable();
-                window.dedup();
-                if window.iter().any(|&index| is_claimed[index]) {
-                    candidate.choices[index] = old_choices;
-                } else {
-                    window.iter().for_each(|&index| is_claimed[index] = true);
-                    trials.push((mutation, index, window));
-                }
-            }
-        }
-
-        let candidate = self.evaluate(candidate)?;
-        let mut gains: Vec<_> = (trials.into_iter())
-            .map(|(mutation, function, window)| {
-                let sum = |costs: &[f32]| window.iter().filter_map(|&i| costs.get(i)).sum::<f32>();
-                (sum(&best.costs[function]) - sum(&candidate.costs[function]), mutation)
-            })
-            .filter(|(gain, _)| *gain > MIN_LOCAL_GAIN)
-            .collect();
-        gains.sort_by(|a, b| b.0.total_cmp(&a.0));
-        Ok(gains.into_iter().map(|(_, mutation)| mutation).collect())
-    }
-
-    fn verify_mutations(&mut self, best: &mut Evaluation, mutations: &[Mutation]) -> Result<()> {
-        let mut candidate = best.arrangement.clone();
-        for &mutation in mutations {
-            self.code.apply_mutation(&mut candidate, mutation);
-        }
-        match (self.accept_if_smaller(best, candidate)?, mutations) {
-            (true, _) => {}
-            (false, &[mutation]) => drop(self.failures.insert(mutation, self.screening_count)),
-            (false, _) => {
-                for half in mutations.chunks(mutations.len().div_ceil(2)) {
-                    self.verify_mutations(best, half)?;
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Code {
-    fn choose_mutation(
-        &self,
-        arrangement: &Arrangement,
-        function: usize,
-        random: &mut Rng,
-    ) -> Option<Mutation> {
-        let choices = &arrangement.choices[function];
-        // A web has several locals to choose from, and a flip site only one other form.
-        let index = random.choice(0..choices.flips.len() + 3 * choices.locals.len())?;
-        Some(match index.checked_sub(choices.flips.len()) {
-            None => Mutation::Flip { function, site: index },
-            Some(index) => {
-                let local = random.usize(..=choices.locals.iter().max()? + 1);
-                Mutation::MoveWeb { function, web: index / 3, local }
-            }
-        })
-    }
-
-    /// Returns the indices of the instructions that changed.
-    fn apply_mutation(&self, arrangement: &mut Arrangement, mutation: Mutation) -> Vec<usize> {
-        match mutation {
-            Mutation::Flip { function, site } => {
-                arrangement.choices[function].flips[site] ^= true;
-                self.functions[function].flip_sites[site].clone().collect()
-            }
-            Mutation::MoveWeb { function, web, local } => {
-                let locals = &mut arrangement.choices[function].locals;
-                let function = &self.functions[function];
-                let moved_webs = function.move_web(locals, web, local).into_iter().flatten();
-                moved_webs.flat_map(|web| function.webs[web].instructions.clone()).collect()
-            }
-        }
-    }
-
-    /// Moves a few functions, or gives one form to all the flip sites that are alike.
-    fn mutate_globally(&self, arrangement: &Arrangement, random: &mut Rng) -> Arrangement {
-        let mut arrangement = arrangement.clone();
+    fn propose(
+        &mut self,
+        base: &Arrangement,
+        similar_functions: &[Vec<usize>],
+    ) -> Result<Arrangement> {
+        let (mut arrangement, random) = (base.clone(), &mut self.random);
         let Arrangement { order, choices } = &mut arrangement;
-        let mut sites = Vec::new();
-        for (function, choices) in self.functions.iter().zip(choices) {
-            for (site, is_flipped) in function.flip_sites.iter().zip(&mut choices.flips) {
-                let [operand, instruction] = [1, 0].map(|back| function.code[site.end() - back]);
-                if operand.opcode == op::CONST {
-                    sites.push(((instruction.opcode, operand.immediate), is_flipped));
+        match random.u8(..100) {
+            0..3 => self.code.flip_alike_sites(choices, random),
+            3..12 => move_random_run(order, random),
+            12..45 => move_run_to_similar(order, similar_functions, random),
+            _ => {
+                if let Some((function, window)) = self.choose_window() {
+                    choices[function] = self.improve_window(base, function, window)?;
                 }
             }
         }
-        if let Some(index) = random.choice(0..sites.len()).filter(|_| random.u8(..5) == 0) {
-            let (class, is_flipped) = (sites[index].0, !*sites[index].1);
-            sites.into_iter().filter(|site| site.0 == class).for_each(|site| *site.1 = is_flipped);
-        } else {
-            move_random_run(order, random);
-        }
-        arrangement
+        Ok(arrangement)
     }
 
-    /// Returns `arrangement` with `count` random mutations, for testing that none changes behavior.
-    pub fn shuffle(
-        &self,
-        arrangement: &Arrangement,
-        count: usize,
-        random: &mut Rng,
-    ) -> Arrangement {
-        let mut arrangement = self.mutate_globally(arrangement, random);
-        for _ in 0..count {
-            let function = random.usize(..self.functions.len());
-            if let Some(mutation) = self.choose_mutation(&arrangement, function, random) {
-                self.apply_mutation(&mut arrangement, mutation);
+    /// Returns a function and a range of positions in it, around a random instruction of the module.
+    fn choose_window(&mut self) -> Option<(usize, Range<usize>)> {
+        let lengths = self.code.functions.iter().map(|function| function.code.len()).enumerate();
+        let positions = lengths
+            .flat_map(|(function, length)| (0..length).map(move |center| (function, center)));
+        let (function, center) = self.random.choice(Vec::from_iter(positions))?;
+        let length = self.code.functions[function].code.len();
+        let window_length = length.min(self.random.choice(WINDOW_LENGTHS)?);
+        let start = center.saturating_sub(window_length / 2).min(length - window_length);
+        Some((function, start..start + window_length))
+    }
+
+    /// Anneals the choices for the instructions of `function` at the positions in `window`.
+    fn improve_window(
+        &mut self,
+        base: &Arrangement,
+        function: usize,
+        window: Range<usize>,
+    ) -> Result<Choices> {
+        let code = self.code;
+        let indices = code.assign_indices(&base.order);
+        let encode = |instructions: &[Instruction]| {
+            let mut bytes = Vec::new();
+            instructions
+                .iter()
+                .for_each(|instruction| instruction.encode(&code.module, &mut bytes));
+            bytes
+        };
+        let mut instructions = code.rewrite_function(function, &base.choices[function], &indices);
+
+        // The model learns from the end of the code to its start. Here it begins just before the
+        // window, and wraps around, so that it reaches the window with its usual recent history.
+        self.estimator.reset(code.arrange(base)?.bytes);
+        let local_count = code.count_declared_locals(&base.choices);
+        let marker = Vec::from_iter(self.estimator.get_size_marker());
+        let encode_start = |function: usize| {
+            [&marker[..], &code.functions[function].encode_locals(local_count)].concat()
+        };
+        let mut others = encode(&instructions[window.end..]);
+        let following = base.order.iter().cycle().skip_while(|&&other| other != function).skip(1);
+        for &other in following.take_while(|&&other| other != function) {
+            others.extend(encode_start(other));
+            others.extend(encode(&code.rewrite_function(other, &base.choices[other], &indices)));
+        }
+        others.extend(encode_start(function));
+        others.extend(encode(&instructions[..window.start]));
+        self.estimator.train(&others);
+
+        let mut is_in_window = vec![false; instructions.len()];
+        instructions[window.clone()]
+            .iter()
+            .for_each(|instruction| is_in_window[instruction.index] = true);
+        let sites = code.functions[function].list_sites(|index| is_in_window[index]);
+        let mut schedule = Vec::new();
+        for _ in 0..PASS_COUNT {
+            let start = schedule.len();
+            schedule.extend(&sites);
+            self.random.shuffle(&mut schedule[start..]);
+        }
+        schedule.truncate(MAX_PRICED_LENGTH / window.len());
+
+        let mut choices = base.choices[function].clone();
+        let mut cost = self.estimator.probe(&encode(&instructions[window.clone()]));
+        let mut best = (cost, choices.clone());
+        for (step, &site) in schedule.iter().enumerate() {
+            let mut mutated = choices.clone();
+            code.functions[function].mutate_site(&mut mutated, site, &mut self.random);
+            if mutated == choices {
+                continue;
+            }
+            let variant = code.rewrite_function(function, &mutated, &indices);
+            if variant == instructions
+                || variant[..window.start] != instructions[..window.start]
+                || variant[window.end..] != instructions[window.end..]
+            {
+                continue;
+            }
+            let variant_cost = self.estimator.probe(&encode(&variant[window.clone()]));
+            let temperature =
+                INITIAL_TEMPERATURE * (1.0 - step as f32 / schedule.len() as f32).powi(2);
+            if variant_cost < cost - temperature * self.random.f32().ln() {
+                (choices, instructions, cost) = (mutated, variant, variant_cost);
+                if cost < best.0 {
+                    best = (cost, choices.clone());
+                }
             }
         }
-        arrangement
+        Ok(best.1)
     }
-}
-
-/// Moves one element, or a few adjacent ones, to a random position.
-pub(super) fn move_random_run<T>(order: &mut Vec<T>, random: &mut Rng) {
-    let Some(start) = random.choice(0..order.len()) else { return };
-    let end = order.len().min(start + 1 + random.usize(..4) * random.usize(..3));
-    let moved: Vec<_> = order.drain(start..end).collect();
-    let destination = random.usize(..=order.len());
-    order.splice(destination..destination, moved);
 }

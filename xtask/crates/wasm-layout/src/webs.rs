@@ -6,7 +6,7 @@ use anyhow::Result;
 use petgraph::unionfind::UnionFind;
 use std::collections::{BTreeSet, HashMap};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Web {
     /// The local that the original function uses.
     pub local: usize,

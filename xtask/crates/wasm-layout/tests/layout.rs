@@ -7,8 +7,16 @@ use wasm_layout::{Code, Layout};
 use xshell::Shell;
 
 const FUNCTION_COUNT: usize = 200;
-/// Two parameters and four locals. Local 6 counts loop iterations.
+/// Two parameters and four locals. Local 6 counts loop iterations, and local 7 is a small address.
 const LOCAL_COUNT: u8 = 6;
+
+/// Returns a load or a store with its address, among a few that may overlap.
+fn generate_access(random: &mut Rng, operation: &str) -> String {
+    let width = random.choice(["", "8", "16"]).unwrap();
+    let sign = if operation == "load" && !width.is_empty() { "_u" } else { "" };
+    let address = random.choice(["i32.const 0", "i32.const 3", "local.get 7"]).unwrap();
+    format!("i32.{operation}{width}{sign} offset={} ({address})", random.u8(..6))
+}
 
 /// Returns an expression that reads and writes locals and memory, with constants at the limits.
 fn generate_expression(random: &mut Rng, depth: u32) -> String {
@@ -21,7 +29,7 @@ fn generate_expression(random: &mut Rng, depth: u32) -> String {
     match form {
         0 => format!("(i32.const {constant})"),
         1 | 2 => format!("(local.get {local})"),
-        3 => "(i32.load offset=4 (i32.const 0))".into(),
+        3 => format!("({})", generate_access(random, "load")),
         4 | 5 => format!("(local.tee {local} {})", operand()),
         6 => format!("(call $exchange {})", operand()),
         7 | 8 => format!("(select {} {} {})", operand(), operand(), operand()),
@@ -34,7 +42,7 @@ fn generate_expression(random: &mut Rng, depth: u32) -> String {
 fn generate_statements(random: &mut Rng, depth: u32) -> String {
     let generate_statement = |random: &mut Rng| {
         let (local, value) = (random.u8(..LOCAL_COUNT), generate_expression(random, 2));
-        let form = random.u8(..if depth == 0 { 1 } else { 9 });
+        let form = random.u8(..if depth == 0 { 1 } else { 10 });
         let mut body = || generate_statements(random, depth - 1);
         match form {
             1 => format!("(if {value} (then {}))", body()),
@@ -50,7 +58,17 @@ fn generate_statements(random: &mut Rng, depth: u32) -> String {
                 body()
             ),
             6 => format!("(if (i32.eqz {value}) (then (return (local.get {local}))))"),
-            _ => format!("(local.set {local} {value})"),
+            7 => format!(
+                "(if (i32.lt_s {value} (local.get {local})) (then {}) (else {}))",
+                body(),
+                body()
+            ),
+            _ => match random.u8(..6) {
+                0 | 1 => format!("({} {value})", generate_access(random, "store")),
+                2 => format!("(call $add {value})"),
+                3 => format!("(local.set 7 (i32.and {value} (i32.const 3)))"),
+                _ => format!("(local.set {local} {value})"),
+            },
         }
     };
     (0..random.u8(1..4)).map(|_| generate_statement(random)).collect()
@@ -58,13 +76,14 @@ fn generate_statements(random: &mut Rng, depth: u32) -> String {
 
 fn generate_module(seeds: impl Iterator<Item = u64>) -> Vec<u8> {
     let mut text = "(module (memory 1) (func $exchange (param i32) (result i32)
-        (i32.load (i32.const 4)) (i32.store (i32.const 4) (local.get 0)))"
+        (i32.load (i32.const 4)) (i32.store (i32.const 4) (local.get 0)))
+        (func $add (param i32) (i32.store (i32.const 2) (i32.add (i32.load (i32.const 2)) (local.get 0))))"
         .to_owned();
     for (index, seed) in seeds.enumerate() {
         let random = &mut Rng::with_seed(seed);
         let (body, result) = (generate_statements(random, 2), generate_expression(random, 3));
         text += &format!(
-            "(func (export \"{index}\") (param i32 i32) (result i32) (local i32 i32 i32 i32 i32) {body} {result})"
+            "(func (export \"{index}\") (param i32 i32) (result i32) (local i32 i32 i32 i32 i32 i32) {body} {result})"
         );
     }
     wasm::strip_custom_sections(&wat::parse_str(text + ")").unwrap(), &[]).unwrap()
@@ -121,7 +140,7 @@ fn stored_layout_survives_edit_of_another_function() {
     let edited = generate_module((0..19).chain([99]));
     let edited_code = parse_code(&edited);
     let (arrangement, stale_names) = edited_code.load_layout(&layout);
-    assert_eq!(stale_names, ["function20"]);
+    assert_eq!(stale_names, ["function21"]);
     let arranged = edited_code.arrange(&arrangement).unwrap().bytes;
     assert_eq!(run_exports(&arranged), run_exports(&edited));
     let get_bodies = |module: &[u8]| -> BTreeSet<Vec<u8>> {

@@ -6,11 +6,11 @@
 
 use super::{Memory, MemoryLayout, ZEROED_ALIGNMENT, ZEROED_BLOCK, merge_data_segments};
 use crate::instruction::op;
-use crate::search::move_random_run;
+use crate::mutation::move_random_run;
 use crate::{Code, Layout};
 use anyhow::Result;
 use fastrand::Rng;
-use pack13k::tune::Search;
+use pack13k::tune::{Search, create_workers};
 use pack13k::{Input, Model, ModelConfig, SectionKind, wasm};
 
 const FIRST_PROBE_ADDRESS: usize = 0x3000_0000;
@@ -44,7 +44,7 @@ impl Memory<'_> {
     /// `save` fails.
     pub fn tune_layout(
         &self,
-        mut code: Code,
+        code: Code,
         sprites: &[u8],
         (layout, config): (&MemoryLayout, &ModelConfig),
         search: &mut Search,
@@ -55,8 +55,7 @@ impl Memory<'_> {
         let mut contents = self.blocks.iter().map(|block| block.contents.clone());
         let sprite_block =
             contents.position(|range| range.is_some_and(|range| self.module[range] == *sprites));
-        let mut model = Model::default();
-        let mut measure = |layout: &MemoryLayout| -> Result<f32> {
+        let measure = |(code, model): &mut (Code, Model), layout: &MemoryLayout| -> Result<f32> {
             let addresses = self.assign_addresses(layout);
             for &Reference { function, instruction, block, offset, sign } in &references {
                 code.functions[function].code[instruction].immediate =
@@ -84,15 +83,17 @@ impl Memory<'_> {
         best.order = order.map(|block| self.blocks[block].name.clone()).collect();
         best.min_addresses.retain(|name, _| best.order.contains(name));
         save(&best)?;
-        let mut best_size = measure(&best)?;
-        while search.poll_deadline() {
-            let candidate = self.mutate_layout(&best, &mut search.random);
-            let size = measure(&candidate)?;
-            if size < best_size {
-                search.saved_bytes += best_size - size;
-                (best, best_size) = (candidate, size);
-                save(&best)?;
-            }
+        let mut workers = create_workers(|| (code.clone(), Model::default()));
+        let mut best_size = measure(&mut workers[0], &best)?;
+        while let Some((size, candidate)) = search.find_success(&mut workers, |worker, random| {
+            let candidate = self.mutate_layout(&best, random);
+            let size = measure(worker, &candidate);
+            (!size.as_ref().is_ok_and(|&size| size >= best_size)).then_some((size, candidate))
+        }) {
+            let size = size?;
+            search.saved_bytes += best_size - size;
+            (best, best_size) = (candidate, size);
+            save(&best)?;
         }
         Ok(())
     }
