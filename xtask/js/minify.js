@@ -30,7 +30,7 @@ const result = await minify(
     ecma: 2020,
     toplevel: true,
     nameCache,
-    compress: { global_defs: constants, passes: 3, unsafe: true },
+    compress: { global_defs: constants, passes: 3, unsafe: true, lhs_constants: false },
     mangle: { properties: { builtins: true, regex: new RegExp(`^(${exports.join("|")})$`) } },
     // @ts-expect-error: terser's types omit `ast`.
     format: { ascii_only: true, wrap_func_args: false, ast: true },
