@@ -31,6 +31,7 @@ impl Console {
         while self.clock.take_tick(now) {
             let input = self.controls.take_input(&self.game);
             update(&mut self.game, input);
+            self.canvas.device_index = self.controls.device as i32;
             self.idle_ticks += 1;
             if self.game.screen != Screen::Pause
                 || input.button != Button::None

@@ -1,6 +1,6 @@
 //! Combines keys, a gamepad and a pointer into one [`Input`] per tick.
 
-use super::{Pointer, PointerEvent};
+use super::{Pointer, PointerEvent, PointerPhase};
 use crate::point::Point;
 use crate::sim::{Button, Game, Input, MAX_DEFLECTION};
 use bytemuck::Zeroable;
@@ -41,8 +41,19 @@ pub mod button {
 /// A stick or a drag shorter than this is at rest.
 pub const DEAD_ZONE: i32 = MAX_DEFLECTION / 4;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[repr(i32)]
+pub enum Device {
+    Keyboard = 0,
+    Touch,
+    Mouse,
+    Gamepad,
+}
+
 #[derive(Clone, Copy, Zeroable)]
 pub struct Controls {
+    /// The device that was last pressed or pushed.
+    pub device: Device,
     held_buttons: i32,
     /// Buttons held at any time since the last tick, so that no press is too short to register.
     latched_buttons: i32,
@@ -68,11 +79,18 @@ impl Controls {
         if newly_pressed & button::PAUSE != 0 {
             input.button = Button::Pause;
         }
+        if newly_pressed & !button::MOUSE_RIGHT != 0 {
+            self.device =
+                if newly_pressed < button::PAD_SOUTH { Device::Keyboard } else { Device::Gamepad };
+        }
         self.held_buttons = self.held_buttons & !mask | pressed;
         self.latched_buttons |= pressed;
     }
 
     pub fn handle_pointer_event(&mut self, event: PointerEvent, game: &Game) {
+        if event.phase == PointerPhase::Down {
+            self.device = if event.is_mouse { Device::Mouse } else { Device::Touch };
+        }
         self.pointer.handle_event(event, game, &mut self.pending_input);
     }
 
@@ -88,6 +106,9 @@ impl Controls {
     pub fn take_input(&mut self, game: &Game) -> Input {
         let mut input = self.pending_input;
         self.pending_input = Input { latency_ticks: input.latency_ticks, ..Input::zeroed() };
+        if self.stick.get_length() >= DEAD_ZONE {
+            self.device = Device::Gamepad;
+        }
         let pointer_steering = self.pointer.take_steering(game, &mut input);
         input.steer += self.get_steering(button::W, pointer_steering);
         input.partner_steer += self.get_steering(button::ARROW_UP | button::PAD_UP, self.stick);

@@ -28,12 +28,15 @@ impl Canvas {
         // The ending dims everything but the hero.
         self.context.reset_style(if game.screen == Screen::Won { layer::HUD } else { layer::HERO });
         if hero.cooldown_ticks > hero.dash_ticks {
-            self.draw_text(position + Point::new(-8, -18), Color::SILVER, Text::new(c"MISS"), 0);
+            let text = Text::new(if hero.press_offset < 0 { c"EARLY" } else { c"LATE" });
+            self.draw_text(position + Point::new(-8, -20), Color::SILVER, text, 0);
         }
         if floor.tick_count < floor.invulnerable_until {
             self.context.outline = Color::WHITE;
         }
         self.context.is_flipped = facing < 0;
+        // A dash or a hop leaves the ground.
+        let position = position - Point::new(0, hero.burst_ticks / 2);
         self.draw_rectangle(position + Point::new(-3, 3), 2, 3 + stride, Color::RUST);
         self.draw_rectangle(position + Point::new(1, 3), 2, 3 - stride, Color::RUST);
         self.draw_sprite(sprite, position + Point::new(0, -2 - stride.abs()));

@@ -1,11 +1,11 @@
-//! The heads-up display: health, fuel, experience, the streak, the minimap and notifications.
+//! The heads-up display: health, fuel, experience, the streak, hints and notifications.
 
 use super::context::layer;
 use super::{CENTER, Canvas, PAUSE_BUTTON_CENTER};
 
 use crate::glyphs::{Color, Sprite, Text};
 use crate::point::Point;
-use crate::sim::{Game, Group, TILE, Tile};
+use crate::sim::{Game, Kind, MAX_STREAK, STREAK_DAMAGE_PERCENT};
 
 pub fn get_rarity_color(rarity: i32) -> Color {
     match rarity {
@@ -48,68 +48,51 @@ impl Canvas {
         self.context.outline = Color::INK;
         if run.depth == 0 {
             self.draw_text(
-                Point::new(96, 14),
+                Point::new(124, 14),
                 Color::YELLOW,
                 Text::new(c"# GOLD"),
                 progress.save.banked_gold,
             );
         } else {
-            self.draw_text(Point::new(96, 14), Color::SILVER, Text::new(c"FLOOR #"), run.depth);
+            self.draw_text(Point::new(124, 14), Color::SILVER, Text::new(c"FLOOR #"), run.depth);
         }
     }
 
     /// Draws the part of the HUD that is visible only during play.
     pub(super) fn draw_play_hud(&mut self, game: &Game) {
         let floor = &game.floor;
-        self.draw_minimap(game, floor.hero.position, Point::new(147, 15), 11);
         self.draw_rectangle(PAUSE_BUTTON_CENTER + Point::new(-3, -2), 2, 5, Color::SILVER);
         self.draw_rectangle(PAUSE_BUTTON_CENTER + Point::new(1, -2), 2, 5, Color::SILVER);
-        for index in 0..floor.get_streak() {
-            self.draw_sprite(Sprite::Note, Point::new(48 + 6 * index, 16));
+        let streak = floor.get_streak();
+        if streak > 0 {
+            let (color, text) = match streak {
+                MAX_STREAK => (Color::YELLOW, c"FULL STREAK +#%"),
+                _ => (Color::WHITE, c"STREAK +#%"),
+            };
+            self.draw_text(
+                Point::new(48, 14),
+                color,
+                Text::new(text),
+                STREAK_DAMAGE_PERCENT * streak,
+            );
         }
-        if floor.tick_count < floor.notification.end_tick {
-            self.context.set_flat_style(layer::HUD);
-            self.draw_rectangle(Point::new(0, 143), 160, 17, Color::NIGHT);
-            self.context.is_centered = true;
-            let text = floor.notification.kind.get_description();
-            self.draw_text(Point::new(80, 145), Color::WHITE, text, floor.notification.number);
+        let message = if floor.tick_count < floor.notification.end_tick {
+            floor.notification.kind
+        } else if floor.is_prelude && !floor.hero.has_walked() {
+            Kind::from_index(Kind::KeyboardWalk as i32 + self.device_index)
+        } else if floor.awaits_dash {
+            Kind::from_index(Kind::KeyboardDash as i32 + self.device_index)
+        } else if floor.is_prelude {
+            Kind::Brazier
         } else {
-            self.draw_items(game, Group::Instrument.get_range(), Point::new(9, 151));
-        }
-    }
-
-    /// Draws the seen tiles within `radius` tiles of `world_center`, one pixel each, around
-    /// `screen_center`. Marks the hero, the objective and the seen fixtures.
-    pub(super) fn draw_minimap(
-        &mut self,
-        game: &Game,
-        world_center: Point,
-        screen_center: Point,
-        radius: i32,
-    ) {
-        let floor = &game.floor;
-        for y in -radius..radius + 1 {
-            for x in -radius..radius + 1 {
-                let offset = Point::new(x, y);
-                if floor.tiles.get_tile(world_center + offset * TILE) == Tile::Seen {
-                    self.draw_dot(screen_center + offset, Color::SLATE);
-                }
-            }
-        }
-        let mut draw_marker = |position: Point, color| {
-            // A marker outside the minimap is clamped to its edge.
-            let offset = position - world_center;
-            let offset = offset.scale_by(radius, offset.get_length().max(radius * TILE));
-            self.draw_dot(screen_center + offset, color);
+            Kind::Nothing
         };
-        for entity in floor.entities.iter() {
-            if entity.kind.is_in(Group::Fixture)
-                && floor.tiles.get_tile(entity.position) == Tile::Seen
-            {
-                draw_marker(entity.position, entity.kind.get_color());
-            }
-        }
-        draw_marker(floor.objective_position, Color::BLUE);
-        draw_marker(floor.hero.position, Color::WHITE);
+        self.context.is_centered = true;
+        self.draw_text(
+            Point::new(80, 143),
+            Color::WHITE,
+            message.get_description(),
+            floor.notification.number,
+        );
     }
 }

@@ -25,9 +25,9 @@ impl Canvas {
         self.context.reset_style(layer::HUD + 2);
         // A boss is assembled from six sprites, which do not fit a row.
         let icon = if kind.is_in(Group::Boss) { Sprite::Crown } else { kind.get_sprite() };
-        self.draw_sprite(icon, Point::new(14, top + 9));
+        self.draw_sprite(icon, Point::new(14, top + 8));
         let color = if kind.is_in(Group::Evolution) { Color::YELLOW } else { Color::WHITE };
-        self.draw_text(Point::new(25, top + 3), color, kind.get_description(), number);
+        self.draw_text(Point::new(25, top + 2), color, kind.get_description(), number);
     }
 
     fn draw_row(&mut self, game: &Game, kind: Kind, corner: Point, is_highlighted: bool) {
@@ -41,27 +41,31 @@ impl Canvas {
         if kind.is_in(Group::Band) {
             for index in 0..game.get_band_capacity() {
                 let sprite = kind.get_band_member(index).get_sprite();
-                self.draw_sprite(sprite, corner + Point::new(90 + 16 * index, 9));
+                self.draw_sprite(sprite, corner + Point::new(90 + 16 * index, 8));
             }
         }
-        let value_position = corner + Point::new(ROW_WIDTH - 32, 3);
-        let next_level = progress.get_effective_level(kind) + 1;
-        if game.screen == Screen::Cards && progress.chest_rarity == 0 && kind.has_save_slot() {
-            self.draw_level(corner + Point::new(10, 9), next_level);
+        let level = match game.screen {
+            Screen::Shop => progress.save.upgrades.get(kind),
+            _ => progress.get_effective_level(kind) + 1,
+        };
+        let is_upgrade = game.screen == Screen::Shop && kind.is_upgradable();
+        let is_card =
+            game.screen == Screen::Cards && progress.chest_rarity == 0 && kind.has_save_slot();
+        if is_upgrade || is_card {
+            self.draw_level(corner + Point::new(10, 8), level);
         }
-        if kind.is_in(Group::Instrument) {
-            self.draw_note_grid(game, corner + Point::new(139, 4), kind, next_level);
+        let price = progress.get_upgrade_price();
+        let label = if is_upgrade {
+            if level == MAX_UPGRADE_LEVEL { c"FULL" } else { c"# GOLD" }
+        } else if is_card && kind.is_in(Group::Instrument) {
+            if level == 1 { c"JOINS" } else { c"+ NOTES" }
         } else if kind.is_in(Group::Setting) {
-            let text = Text::new(if progress.is_setting_enabled(kind) { c"ON" } else { c"OFF" });
-            self.draw_text(value_position, Color::YELLOW, text, 0);
-        } else if game.screen == Screen::Shop && kind != Kind::Back {
-            let price = progress.get_upgrade_price(kind);
-            let color =
-                if price <= progress.save.banked_gold { Color::YELLOW } else { Color::SILVER };
-            let level = progress.save.upgrades.get(kind);
-            self.draw_level(corner + Point::new(10, 9), level);
-            let text = Text::new(if level == MAX_UPGRADE_LEVEL { c"FULL" } else { c"# GOLD" });
-            self.draw_text(value_position, color, text, price);
-        }
+            if progress.is_setting_enabled(kind) { c"ON" } else { c"OFF" }
+        } else {
+            c""
+        };
+        let is_unaffordable = is_upgrade && price > progress.save.banked_gold;
+        let color = if is_unaffordable { Color::GREY } else { Color::YELLOW };
+        self.draw_text(corner + Point::new(ROW_WIDTH - 32, 2), color, Text::new(label), price);
     }
 }

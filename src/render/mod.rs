@@ -7,6 +7,7 @@ mod hero;
 mod hud;
 mod items;
 mod light;
+mod map;
 mod menu;
 mod monsters;
 mod primitives;
@@ -32,13 +33,15 @@ const BUFFER_MARGIN: usize = BUFFER_WIDTH;
 const SHADE_COUNT: usize = 16 * 8;
 /// The hero's position in the picture.
 const CENTER: Point = Point::new(SIZE / 2, SIZE / 2);
-pub const PAUSE_BUTTON_CENTER: Point = Point::new(130, 7);
+pub const PAUSE_BUTTON_CENTER: Point = Point::new(153, 7);
 /// The number of dither thresholds, and so of darkness levels per step down a color's ramp.
 const DITHER_LEVELS: i32 = 16;
 
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct Canvas {
+    /// The [`Device`](crate::input::Device) that the hints speak of.
+    pub device_index: i32,
     context: DrawContext,
     /// The world pixel at the picture's top left.
     camera: Point,

@@ -17,7 +17,9 @@ impl Canvas {
         let walk_angle = if monster.is_asleep { 0 } else { time * TURN / 32 };
         context.is_flipped = monster.heading.x() < 0;
         context.squash = get_wave(walk_angle, 1) + 2 * i32::from(monster.is_winding_up);
-
+        // Inside the rock it is flat and faint, and it rises as it emerges.
+        context.squash += monster.emerge_ticks / 3;
+        context.fade += monster.emerge_ticks / 2;
         if monster.is_winding_up {
             context.outline = Color::HURT;
             context.layer = layer::EMISSIVE;

@@ -4,10 +4,8 @@ use super::context::layer;
 use super::{CENTER, Canvas, get_wave, hud};
 use crate::glyphs::{Color, Text};
 use crate::point::{Point, TURN};
-use crate::sim::{Game, Group, Kind, MAP_SIZE, Screen, TILE};
+use crate::sim::{Game, Group, Kind, Screen};
 use core::ffi::CStr;
-
-const MAP_CENTER: Point = Point::new(MAP_SIZE / 2 * TILE, MAP_SIZE / 2 * TILE);
 
 impl Canvas {
     pub(super) fn draw_screen(&mut self, game: &Game) {
@@ -22,7 +20,7 @@ impl Canvas {
                 self.draw_heading(30, 3, Color::WHITE, c"BELOW");
                 let saved_depth = game.progress.save.run.depth;
                 let prompt = if saved_depth == 0 {
-                    c"CARRY THE LIGHT DOWN\nSPACE OR TAP"
+                    c"THE DARK STOLE THE MUSIC\nSPACE OR TAP"
                 } else {
                     c"BACK TO FLOOR #\nSPACE OR TAP"
                 };
@@ -31,7 +29,7 @@ impl Canvas {
             }
             Screen::Dead => {
                 self.draw_heading(28, 3, Color::SILVER, c"SILENCE");
-                self.draw_summary(game, c"# SLAIN. HALF YOUR GOLD IS LOST");
+                self.draw_summary(game);
                 self.draw_caption(94, Color::HURT, c"SLAIN BY", 0);
                 if game.progress.run.relic != game.progress.save.relic {
                     self.draw_worn_relic(game, c"RELIC LOST");
@@ -41,8 +39,7 @@ impl Canvas {
             }
             Screen::Won => {
                 self.draw_heading(28, 3, Color::ORANGE, c"ENCORE!");
-                self.draw_summary(game, c"# SLAIN. EVEN THE DARK DANCES");
-                self.draw_build(game, Point::new(28, 98));
+                self.draw_summary(game);
             }
             Screen::Cards if game.progress.chest_rarity > 0 => {
                 let color = hud::get_rarity_color(game.progress.chest_rarity);
@@ -55,14 +52,14 @@ impl Canvas {
                 self.draw_caption(
                     48,
                     Color::WHITE,
-                    c"EVERY NOTE IS A STRIKE\nYOUR BAND HAS ROOM FOR #",
+                    c"YOUR BAND HAS ROOM FOR #",
                     game.get_band_capacity(),
                 );
             }
             Screen::Pause => {
-                self.draw_minimap(game, MAP_CENTER, Point::new(136, 22), 21);
+                self.draw_map(game);
                 self.draw_caption(2, Color::YELLOW, c"PAUSE", 0);
-                self.draw_build(game, Point::new(9, 16));
+                self.draw_build(game);
             }
             Screen::Codex => {
                 let scroll_offset = 120 * game.menu.cursor / game.menu.row_count;
@@ -82,12 +79,11 @@ impl Canvas {
         }
     }
 
-    /// Draws the statistics of the run that has ended. `first_line` has the kill count as its number.
-    fn draw_summary(&mut self, game: &Game, first_line: &'static CStr) {
-        let (run, save) = (&game.progress.run, &game.progress.save);
-        self.draw_caption(128, Color::WHITE, first_line, run.kill_count);
-        self.draw_caption(136, Color::YELLOW, c"# GOLD SAVED", run.gold);
-        self.draw_caption(144, Color::SILVER, c"DEEPEST FLOOR #\nSPACE OR TAP", save.best_depth);
+    /// Draws what outlasts the run that has ended.
+    fn draw_summary(&mut self, game: &Game) {
+        let save = &game.progress.save;
+        self.draw_caption(135, Color::YELLOW, c"# GOLD TO SPEND", save.banked_gold);
+        self.draw_caption(143, Color::WHITE, c"DEEPEST FLOOR #\nSPACE OR TAP", save.best_depth);
     }
 
     /// Draws large centered text with a drop shadow, and leaves the context centered for captions.

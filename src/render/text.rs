@@ -14,6 +14,13 @@ impl Canvas {
             // A line is measured by drawing it above the picture.
             let width = self.draw_line(Point::new(0, -SIZE), color, text, start, number).x();
             let offset = Point::new(width / 2 * i32::from(self.context.is_centered), 0);
+            // A dark plate keeps small text legible on any background. Headings get a negative height.
+            self.draw_rectangle(
+                position - offset,
+                width - 1,
+                5 - 9 * self.context.zoom,
+                Color::INK,
+            );
             self.draw_line(position - offset, color, text, start, number);
             while text.0[start] != b'\n' {
                 if text.0[start] == 0 {

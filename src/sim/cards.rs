@@ -36,7 +36,8 @@ pub fn deal_cards(game: &mut Game) {
         menu.push_row(if progress.run.relic.rarity > 0 { Kind::Keep } else { Kind::Purse });
     }
     let mut dealt_mask = 0;
-    for draw_index in 0..DRAW_COUNT {
+    // The first draws visit each evolution in turn, so that one that is due is always offered.
+    for draw_index in Group::Evolution.get_range().start..DRAW_COUNT {
         // The first card is an instrument or an evolution, if any is eligible. While the band has a
         // free slot they all are, so that no run is left with the lute alone.
         let is_instrument_draw =
@@ -46,7 +47,11 @@ pub fn deal_cards(game: &mut Game) {
         } else {
             Group::Charm.get_range().end
         };
-        let kind = Kind::from_index(floor.random.next_below(end));
+        let kind = Kind::from_index(if draw_index < Group::Evolution.get_range().end {
+            draw_index
+        } else {
+            floor.random.next_below(end)
+        });
         let level = progress.run.levels.get(kind);
         let is_eligible = if is_chest {
             kind.has_trait(Trait::IsRelic)

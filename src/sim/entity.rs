@@ -9,6 +9,8 @@ use core::ops::{Index, IndexMut};
 
 /// Ticks for which a dead or expiring entity fades out.
 pub const DISSOLVE_TICKS: i32 = 12;
+/// Ticks for which a monster that has left the rock is still harmless.
+pub const EMERGE_TICKS: i32 = 20;
 /// Ticks for which a hit is displayed on its victim.
 pub const DAMAGE_DISPLAY_TICKS: i32 = 24;
 
@@ -51,6 +53,8 @@ pub struct Entity {
     pub hit_mask: i64,
     /// One bit that the strikes of a note share. It is reused once they are all gone.
     pub note_bit: i64,
+    /// Counts down from [`EMERGE_TICKS`] to 0 after it has left the rock.
+    pub emerge_ticks: i32,
     pub last_damage: i32,
     /// Counts down from [`DAMAGE_DISPLAY_TICKS`] after a hit.
     pub damage_ticks: i32,

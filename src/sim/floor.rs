@@ -34,8 +34,18 @@ pub struct Hero {
     pub dwell_ticks: i32,
     /// Ticks left of a dash, or 0.
     pub dash_ticks: i32,
+    /// Ticks left of the burst of speed that a dash or a hop gives, or 0.
+    pub burst_ticks: i32,
     /// Ticks until a press can dash. While it exceeds `dash_ticks`, the last press was a miss.
     pub cooldown_ticks: i32,
+    /// The [offset from the beat](Rhythm::beat_offset) of the last press.
+    pub press_offset: i32,
+}
+
+impl Hero {
+    pub fn has_walked(&self) -> bool {
+        self.facing != Point::ZERO
+    }
 }
 
 /// A kind's description, shown during play.
@@ -71,6 +81,10 @@ pub struct FloorState {
     pub fuel_burned: i32,
     /// Unlit braziers or living bosses. The exits open at zero.
     pub remaining_objectives: i32,
+    /// Whether this is floor 1 before its first brazier, where no pack comes and no fuel burns.
+    pub is_prelude: bool,
+    /// Whether this is floor 1 before the first dash.
+    pub awaits_dash: bool,
     /// This floor's omen, if it is in [`Group::Omen`](super::Group::Omen).
     pub omen: Kind,
     /// The stage of the boss from 1 to 3, or 0 without a living boss.

@@ -36,7 +36,6 @@ pub fn generate_floor(floor: &mut FloorState, progress: &Progress) {
 }
 
 fn populate_camp(floor: &mut FloorState, progress: &Progress) {
-    floor.show_notification(Kind::Shop, 0);
     spawn_at(floor, progress, Kind::Fire, CENTER + Point::new(0, -TILE * 3 / 2));
     spawn_at(floor, progress, Kind::Shop, CENTER + Point::new(-2 * TILE, -TILE));
     spawn_at(floor, progress, Kind::Codex, CENTER + Point::new(2 * TILE, -TILE));
@@ -63,16 +62,18 @@ fn generate_arena(floor: &mut FloorState, progress: &Progress) -> Point {
 
 /// Carves rooms along a random walk, so that all are connected. Returns the last room's center.
 fn generate_rooms(floor: &mut FloorState, progress: &Progress) -> Point {
-    let depth = progress.run.depth;
-    let mut notification = if depth == 1 { Kind::Brazier } else { Kind::Fire };
-    // Below floor 1, each omen and no omen are equally likely.
-    if depth > 1
-        && let number @ 1.. = floor.random.next_below(Group::Omen.get_size() + 1)
-    {
-        floor.omen = Group::Omen.get_kind(number - 1);
-        notification = floor.omen;
+    floor.remaining_objectives = ROOM_COUNT / 2;
+    if progress.run.depth == 1 {
+        (floor.is_prelude, floor.awaits_dash) = (true, true);
+    } else {
+        floor.pending_packs = progress.run.get_wave_size();
+        floor.show_notification(Kind::Fire, ROOM_COUNT / 2);
+        // Each omen and no omen are equally likely.
+        if let number @ 1.. = floor.random.next_below(Group::Omen.get_size() + 1) {
+            floor.omen = Group::Omen.get_kind(number - 1);
+            floor.notification.kind = floor.omen;
+        }
     }
-    floor.pending_packs = progress.run.get_wave_size();
     let (mut position, mut step, mut room_count) = (CENTER, Point::new(TILE, 0), 0);
     while room_count < ROOM_COUNT {
         for _ in 0..floor.random.next_below(4) {
@@ -91,7 +92,6 @@ fn generate_rooms(floor: &mut FloorState, progress: &Progress) -> Point {
             }
         }
     }
-    floor.show_notification(notification, floor.remaining_objectives);
     position
 }
 
@@ -100,7 +100,6 @@ fn populate_room(floor: &mut FloorState, progress: &Progress, center: Point, roo
     carve_disc(floor, biome, center, biome.room_size.into());
     if room_number % 2 == 0 {
         spawn_at(floor, progress, Kind::Brazier, center);
-        floor.remaining_objectives += 1;
     }
     if room_number == CHEST_ROOM_NUMBER {
         spawn_at(floor, progress, Kind::Chest, center);

@@ -4,10 +4,10 @@ use super::{Group, Kind};
 use bytemuck::Zeroable;
 
 /// In pixels.
-pub const ROW_HEIGHT: i32 = 22;
+pub const ROW_HEIGHT: i32 = 20;
 /// The pixel rows between which a list is visible.
-pub const LIST_TOP: i32 = 24;
-pub const LIST_BOTTOM: i32 = 156;
+pub const LIST_TOP: i32 = 21;
+pub const LIST_BOTTOM: i32 = 161;
 /// The longest list is the codex: a row to go back, and one for each kind that has a save slot.
 const MAX_ROWS: usize = 1 + Group::Boss.get_range().end as usize;
 /// Presses are ignored for this long after a screen interrupts play, and after a purchase. It covers

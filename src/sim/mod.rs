@@ -29,7 +29,7 @@ pub use content::{
     BIOMES, Biome, FLOORS_PER_BIOME, Group, Kind, LAST_FLOOR, Movement, RenderStyle, Role,
     Targeting,
 };
-pub use entity::{DAMAGE_DISPLAY_TICKS, DISSOLVE_TICKS, Entity, EntityPool};
+pub use entity::{DAMAGE_DISPLAY_TICKS, DISSOLVE_TICKS, EMERGE_TICKS, Entity, EntityPool};
 pub use events::Event;
 pub use floor::{FloorState, Hero, MAX_FUEL, Notification};
 pub use input::{Button, Input, MAX_DEFLECTION};
@@ -41,7 +41,7 @@ pub use screen::Screen;
 pub use systems::ai::MAX_NEIGHBORS;
 pub use systems::band::STREAK_DAMAGE_PERCENT;
 pub use systems::dash::{DASH_TICKS, DASH_WINDOW_TICKS, MAX_STREAK, STREAK_STEP_TICKS};
-pub use systems::health::INVULNERABILITY_TICKS;
+pub use systems::health::{GRACE_TICKS, INVULNERABILITY_TICKS};
 pub use systems::hero::{DASH_SPEED, HERO_RADIUS};
 pub use systems::rhythm::Rhythm;
 pub use tile_map::{MAP_SIZE, TILE, Tile, TileMap};
@@ -108,8 +108,8 @@ impl Game {
         if self.screen != Screen::Pause {
             self.advance_song(input.latency_ticks);
         }
-        let is_waiting =
-            self.floor.is_waiting() && input.steer + input.partner_steer == Point::ZERO;
+        let is_idle = input.steer + input.partner_steer == Point::ZERO && input.action_mask == 0;
+        let is_waiting = self.floor.is_waiting() && is_idle;
         if self.screen == Screen::Play && !is_waiting || is_attract_mode {
             self.run_systems(input, end_section);
         }

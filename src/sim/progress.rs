@@ -1,6 +1,6 @@
 //! The player's run and save, and the statistics derived from them.
 
-use super::{Kind, Role, Run, Save};
+use super::{Group, Kind, Role, Run, Save};
 use crate::audio;
 use bytemuck::Zeroable;
 
@@ -10,7 +10,7 @@ pub const MAX_BAND_SIZE: i32 = 4;
 pub const MAX_LEVEL: i32 = audio::MAX_LEVEL;
 /// The level at which the stall stops selling an upgrade.
 pub const MAX_UPGRADE_LEVEL: i32 = 3;
-const BASE_HEALTH: i32 = 4;
+const BASE_HEALTH: i32 = 6;
 /// World units per tick: across the screen in 2.5 seconds.
 const BASE_SPEED: i32 = 34;
 
@@ -59,9 +59,11 @@ impl Progress {
         BASE_SPEED * (100 + self.get_bonus(Kind::Boots)) / 100
     }
 
-    /// The cost in gold of the next upgrade of `charm`.
-    pub fn get_upgrade_price(&self, charm: Kind) -> i32 {
-        20 + 240 * self.save.upgrades.get(charm).pow(2)
+    /// The cost in gold of any upgrade. Each purchase raises it.
+    pub fn get_upgrade_price(&self) -> i32 {
+        Group::Charm
+            .iter_kinds()
+            .fold(20, |price, charm| price + 10 * self.save.upgrades.get(charm))
     }
 
     /// The [magnitude](Kind::get_magnitude) of `kind`, scaled by Power for a strike, by depth for a
@@ -70,7 +72,6 @@ impl Progress {
         let depth = self.run.get_difficulty();
         let bonus_percent = match kind.get_role() {
             Role::Strike => self.get_bonus(Kind::Power),
-
             Role::Monster => depth * (20 + 28 * depth),
             _ => 100 * (self.chest_rarity - 1).max(0),
         };

@@ -24,7 +24,7 @@ impl Screen {
         !matches!(self, Self::Play | Self::Title | Self::Dead | Self::Won)
     }
 
-    /// Whether it has a row that closes it.
+    /// Whether its first row leaves it.
     fn is_dismissible(self) -> bool {
         matches!(self, Self::Bands | Self::Pause | Self::Shop | Self::Codex)
     }
@@ -46,13 +46,13 @@ pub fn open_screen(game: &mut Game, screen: Screen) {
         menu.guard_end_age = INPUT_GUARD_TICKS;
     }
     if screen.is_dismissible() {
-        menu.push_row(Kind::Back);
+        menu.push_row(if screen == Screen::Shop { Kind::NewRun } else { Kind::Back });
     }
     for kind in Kind::iter_all() {
         let is_listed = match screen {
             Screen::Bands => kind.is_in(Group::Band),
             Screen::Pause => kind.is_in(Group::Setting),
-            Screen::Shop => kind.is_upgradable(),
+            Screen::Shop => kind.is_upgradable() || kind == Kind::Back,
             Screen::Codex => kind.has_save_slot() && game.progress.save.discovered.get(kind) > 0,
             _ => false,
         };

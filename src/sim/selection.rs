@@ -58,8 +58,13 @@ fn select_row(game: &mut Game, kind: Kind) {
         (Screen::Title | Screen::Dead | Screen::Won, _) => {
             // The first game skips camp, which has nothing to buy or read yet.
             let extra_depth = (progress.save.best_depth == 0).into();
+            let is_death = game.screen == Screen::Dead;
             transitions::resume_run(game, extra_depth);
+            if is_death {
+                open_screen(game, Screen::Shop);
+            }
         }
+        (_, Kind::NewRun) => transitions::take_exit(game, Kind::Stair, 1),
         (Screen::Bands, Kind::Back) => transitions::enter_floor(game, 0),
         // The codex has nothing to select, so any press closes it.
         (_, Kind::Back) | (Screen::Codex, _) => open_screen(game, Screen::Play),
@@ -69,9 +74,9 @@ fn select_row(game: &mut Game, kind: Kind) {
         (_, Kind::Shake) => progress.save.shake_disabled ^= 1,
         (Screen::Shop, _)
             if progress.save.upgrades.get(kind) < MAX_UPGRADE_LEVEL
-                && progress.save.banked_gold >= progress.get_upgrade_price(kind) =>
+                && progress.save.banked_gold >= progress.get_upgrade_price() =>
         {
-            progress.save.banked_gold -= progress.get_upgrade_price(kind);
+            progress.save.banked_gold -= progress.get_upgrade_price();
             progress.save.upgrades.increment(kind);
             progress.run.health = progress.get_max_health();
             game.menu.guard_end_age = game.screen_age + INPUT_GUARD_TICKS;

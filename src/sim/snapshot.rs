@@ -29,7 +29,7 @@ impl FloorState {
             Self, source => self,
             copied: tick_count, hero, partner, partner_steered_until, entry_health,
                 invulnerable_until, last_damage_source, random, fuel_burned, remaining_objectives,
-                omen, boss_stage, boss_script, objective_position, pending_packs,
+                is_prelude, awaits_dash, omen, boss_stage, boss_script, objective_position, pending_packs,
                 next_pack_tick, awake_count, hunter_count, rhythm, streak_ticks, acting_owner,
                 old_note_mask, live_note_mask, effect_mask, notification, shake_until;
             nested: tiles, entities, quadtree

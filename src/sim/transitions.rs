@@ -3,7 +3,7 @@
 use super::events::emit_event;
 use super::screen::open_screen;
 use super::systems::pickups::collect_item;
-use super::{Entity, Game, Kind, LAST_FLOOR, Random, Run, Screen, generation};
+use super::{Entity, FLOORS_PER_BIOME, Game, Kind, LAST_FLOOR, Random, Run, Screen, generation};
 use crate::audio::{Effect, Song};
 use bytemuck::{Zeroable, write_zeroes};
 
@@ -61,7 +61,9 @@ pub fn apply_transitions(game: &mut Game, used_fixture: Option<usize>) {
     if run.health <= 0 {
         game.tracker.play_effect(Effect::Threat);
         emit_event!(Death);
-        run.gold /= 2;
+        // Half the gold is lost, but every death pays for an upgrade.
+        let shortfall = game.progress.get_upgrade_price() - game.progress.save.banked_gold;
+        game.progress.run.gold = (game.progress.run.gold / 2).max(shortfall);
         game.progress.bank_gold(0);
         open_screen(game, Screen::Dead);
     } else if let Some(fixture) = used_fixture {
@@ -79,22 +81,28 @@ pub fn apply_transitions(game: &mut Game, used_fixture: Option<usize>) {
 
 fn use_fixture(game: &mut Game, index: usize) {
     let Entity { kind, destination_depth, .. } = game.floor.entities[index];
-    let progress = &mut game.progress;
     match kind {
         Kind::Shop => open_screen(game, Screen::Shop),
         Kind::Codex => open_screen(game, Screen::Codex),
-        _ => {
-            game.tracker.play_effect(Effect::Stair);
-            progress.save.seed = game.floor.random.0;
-            if progress.run.depth == LAST_FLOOR || kind == Kind::Home {
-                progress.save.relic = progress.run.relic;
-                progress.bank_gold(destination_depth);
-            }
-            if progress.run.depth == LAST_FLOOR {
-                open_screen(game, Screen::Won);
-            } else {
-                enter_floor(game, destination_depth);
-            }
-        }
+        _ => take_exit(game, kind, destination_depth),
+    }
+}
+
+/// Leaves the floor by a stair or by the house, for `destination_depth`.
+pub fn take_exit(game: &mut Game, exit: Kind, destination_depth: i32) {
+    let progress = &mut game.progress;
+    game.tracker.play_effect(Effect::Stair);
+    progress.save.seed = game.floor.random.0;
+    if progress.run.depth < FLOORS_PER_BIOME {
+        progress.run.health = progress.get_max_health();
+    }
+    if progress.run.depth == LAST_FLOOR || exit == Kind::Home {
+        progress.save.relic = progress.run.relic;
+        progress.bank_gold(destination_depth);
+    }
+    if progress.run.depth == LAST_FLOOR {
+        open_screen(game, Screen::Won);
+    } else {
+        enter_floor(game, destination_depth);
     }
 }

@@ -42,7 +42,7 @@ pub fn iter_affordable_upgrades(progress: &Progress) -> impl Iterator<Item = Kin
     Kind::iter_all().filter(|&kind| {
         kind.is_upgradable()
             && progress.save.upgrades.get(kind) < MAX_UPGRADE_LEVEL
-            && progress.get_upgrade_price(kind) <= progress.save.banked_gold
+            && progress.get_upgrade_price() <= progress.save.banked_gold
     })
 }
 
@@ -55,12 +55,12 @@ pub fn choose_card(game: &Game, random: &mut Random, score_card: impl Fn(Kind) -
     (first_row..game.menu.row_count).max_by_key(score_row).unwrap_or(0)
 }
 
-/// Returns the row of the cheapest affordable upgrade, at random among equal prices. Without one it
-/// returns the first row, which closes the stall.
+/// Returns the row of a random affordable upgrade: all have one price. Without one it returns the
+/// first row, which starts a run.
 pub fn choose_upgrade(game: &Game, random: &mut Random) -> i32 {
     let Game { menu, progress, .. } = game;
     (0..menu.row_count)
         .filter(|&row| iter_affordable_upgrades(progress).any(|kind| kind == menu.get_row(row)))
-        .min_by_key(|&row| (progress.get_upgrade_price(menu.get_row(row)), random.next_below(1024)))
+        .min_by_key(|_| random.next_below(1024))
         .unwrap_or(0)
 }

@@ -273,7 +273,12 @@ pub struct Setting {
     pub sprite: Sprite,
 }
 
-/// Any other menu row, or a hint.
+/// A line of the prelude on floor 1.
+pub struct Hint {
+    pub description: &'static str,
+}
+
+/// Any other menu row.
 pub struct MenuRow {
     pub description: &'static str,
     pub sprite: Sprite,

@@ -25,6 +25,7 @@ pub enum Group {
     Omen,
     Band,
     Setting,
+    Hint,
     MenuRow,
 }
 

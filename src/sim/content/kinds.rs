@@ -30,97 +30,97 @@ macro_rules! define_kinds {
 
 define_kinds! {
     Lute: Instrument {
-        description: "LUTE: A BOLT, LEADERS FIRST\n# DAMAGE. PAIRS WITH POWER",
+        description: "LUTE: A BOLT\nEVOLVES AT LEVEL 5 WITH POWER",
         sprite: Sprite::Lute, part: Part::Lute,
         damage: 10, radius: 4, speed: 120, lifetime_ticks: 22, max_hits: 2,
         style: RenderStyle::Note, color: Color::YELLOW, ..Instrument::DEFAULT
     },
     Drum: Instrument {
-        description: "DRUM: A RING THAT SHOVES\n# DAMAGE. PAIRS WITH HEART",
+        description: "DRUM: A RING\nEVOLVES AT LEVEL 5 WITH HEART",
         sprite: Sprite::Drum, part: Part::Drum,
         damage: 10, radius: 20, knockback: 40, color: Color::ORANGE, ..Instrument::DEFAULT
     },
     Bell: Instrument {
-        description: "BELL: A BLAST ON THE CROWD\n# DAMAGE. PAIRS WITH LANTERN",
+        description: "BELL: A BLAST\nEVOLVES AT LEVEL 5 WITH LANTERN",
         sprite: Sprite::Bell, part: Part::Bell,
         damage: 20, radius: 12, movement: Movement::Drop, targeting: Targeting::Crowd,
         color: Color::YELLOW, light_radius: 48, ..Instrument::DEFAULT
     },
     Guitar: Instrument {
-        description: "GUITAR: A CHAIN OF FIVE\n# DAMAGE. PAIRS WITH TEMPO",
+        description: "GUITAR: A CHAIN\nEVOLVES AT LEVEL 5 WITH TEMPO",
         sprite: Sprite::Guitar, part: Part::Guitar,
         damage: 15, radius: 4, speed: 150, lifetime_ticks: 22, max_hits: 5,
         movement: Movement::Chain, style: RenderStyle::Ray, color: Color::BLUE,
         ..Instrument::DEFAULT
     },
     Horn: Instrument {
-        description: "HORN: A CONE AT THE CROWD\n# DAMAGE. PAIRS WITH TEMPO",
+        description: "HORN: A CONE\nEVOLVES AT LEVEL 5 WITH TEMPO",
         sprite: Sprite::Horn, part: Part::Horn,
         damage: 10, radius: 4, speed: 90, lifetime_ticks: 20, count: 5, spread: 11,
         targeting: Targeting::Crowd, style: RenderStyle::Ray, color: Color::SKIN,
         ..Instrument::DEFAULT
     },
     Maracas: Instrument {
-        description: "MARACAS: AN ORBIT\n# DAMAGE. PAIRS WITH MAGNET",
+        description: "MARACAS: AN ORBIT\nEVOLVES AT LEVEL 5 WITH MAGNET",
         sprite: Sprite::Maracas, part: Part::Maracas,
         damage: 15, radius: 5, speed: 120, lifetime_ticks: 30, count: 2, spread: 128,
         movement: Movement::Orbit, style: RenderStyle::Sprite, color: Color::GREEN,
         ..Instrument::DEFAULT
     },
     Keys: Instrument {
-        description: "KEYS: A TRAIL\n# DAMAGE. PAIRS WITH BOOTS",
+        description: "KEYS: A TRAIL\nEVOLVES AT LEVEL 5 WITH BOOTS",
         sprite: Sprite::Keys, part: Part::Keys,
         damage: 15, radius: 5, lifetime_ticks: 200,
         style: RenderStyle::Note, color: Color::PURPLE, ..Instrument::DEFAULT
     },
     Violin: Instrument {
-        description: "VIOLIN: A BEAM\n# DAMAGE. PAIRS WITH LANTERN",
+        description: "VIOLIN: A BEAM\nEVOLVES AT LEVEL 5 WITH LANTERN",
         sprite: Sprite::Violin, part: Part::Violin,
         damage: 30, radius: 4, speed: 240, movement: Movement::Drift,
         style: RenderStyle::Ray, color: Color::GREEN, ..Instrument::DEFAULT
     },
 
     Ballad: Evolution { instrument: Kind::Lute, charm: Kind::Power, strike: Instrument {
-        description: "LUTE + POWER: A PIERCING FAN\n# DAMAGE", sprite: Sprite::Lute,
+        description: "THE LUTE EVOLVES\nA PIERCING FAN", sprite: Sprite::Lute,
         damage: 20, radius: 3, speed: 120, lifetime_ticks: 22, count: 3, spread: 11,
         style: RenderStyle::Note, color: Color::YELLOW, ..Instrument::DEFAULT
     }},
     Quake: Evolution { instrument: Kind::Drum, charm: Kind::Heart, strike: Instrument {
-        description: "DRUM + HEART: A QUAKE\n# DAMAGE", sprite: Sprite::Drum,
+        description: "THE DRUM EVOLVES\nA QUAKE", sprite: Sprite::Drum,
         damage: 20, radius: 7, speed: 90, lifetime_ticks: 22, count: 5, spread: 50, knockback: 40,
         color: Color::ORANGE, ..Instrument::DEFAULT
     }},
     Carillon: Evolution { instrument: Kind::Bell, charm: Kind::Lantern, strike: Instrument {
-        description: "BELL + LANTERN: A STAR\n# DAMAGE", sprite: Sprite::Bell,
+        description: "THE BELL EVOLVES\nA STAR", sprite: Sprite::Bell,
         damage: 30, radius: 4, speed: 90, lifetime_ticks: 20, count: 8, spread: 32,
         movement: Movement::Drop, targeting: Targeting::Crowd, style: RenderStyle::Ray,
         color: Color::YELLOW, ..Instrument::DEFAULT
     }},
     Storm: Evolution { instrument: Kind::Guitar, charm: Kind::Tempo, strike: Instrument {
-        description: "GUITAR + TEMPO: A STORM\n# DAMAGE", sprite: Sprite::Guitar,
+        description: "THE GUITAR EVOLVES\nA STORM", sprite: Sprite::Guitar,
         damage: 20, radius: 3, speed: 150, lifetime_ticks: 30, count: 3, spread: 50,
         movement: Movement::Chain, style: RenderStyle::Ray, color: Color::BLUE,
         ..Instrument::DEFAULT
     }},
     Fanfare: Evolution { instrument: Kind::Horn, charm: Kind::Tempo, strike: Instrument {
-        description: "HORN + TEMPO: A WHEEL\n# DAMAGE", sprite: Sprite::Horn,
+        description: "THE HORN EVOLVES\nA WHEEL", sprite: Sprite::Horn,
         damage: 20, radius: 5, speed: 120, lifetime_ticks: 30, count: 5, spread: 50,
         movement: Movement::Orbit, style: RenderStyle::Ray, color: Color::SKIN,
         ..Instrument::DEFAULT
     }},
     Cyclone: Evolution { instrument: Kind::Maracas, charm: Kind::Magnet, strike: Instrument {
-        description: "MARACAS + MAGNET: A SPIRAL\n# DAMAGE", sprite: Sprite::Maracas,
+        description: "THE MARACAS EVOLVE\nA SPIRAL", sprite: Sprite::Maracas,
         damage: 20, radius: 5, speed: 60, lifetime_ticks: 50, count: 4, spread: 64,
         movement: Movement::Curl, style: RenderStyle::Sprite, color: Color::GREEN,
         ..Instrument::DEFAULT
     }},
     Fugue: Evolution { instrument: Kind::Keys, charm: Kind::Boots, strike: Instrument {
-        description: "KEYS + BOOTS: A CHASE\n# DAMAGE", sprite: Sprite::Keys,
+        description: "THE KEYS EVOLVE\nA CHASE", sprite: Sprite::Keys,
         damage: 15, radius: 5, speed: 40, lifetime_ticks: 120, movement: Movement::Chain,
         style: RenderStyle::Note, color: Color::PURPLE, ..Instrument::DEFAULT
     }},
     Prism: Evolution { instrument: Kind::Violin, charm: Kind::Lantern, strike: Instrument {
-        description: "VIOLIN + LANTERN: A CROSS\n# DAMAGE", sprite: Sprite::Violin,
+        description: "THE VIOLIN EVOLVES\nA CROSS", sprite: Sprite::Violin,
         damage: 40, radius: 4, speed: 240, count: 5, spread: 64, movement: Movement::Drift,
         style: RenderStyle::Ray, color: Color::GREEN, ..Instrument::DEFAULT
     }},
@@ -144,7 +144,7 @@ define_kinds! {
         bonus_per_rarity: 100,
     },
     Flourish: RuleRelic {
-        description: "FLOURISH\nA DASH PLAYS YOUR BAND AT #%", sprite: Sprite::Flourish,
+        description: "FLOURISH\n+#% DAMAGE ON THE DASH", sprite: Sprite::Flourish,
         bonus_per_rarity: 100,
     },
 
@@ -354,7 +354,7 @@ define_kinds! {
     Shock: Shockwave { damage: 8, radius: 36, knockback: 70, color: Color::WHITE, light_radius: 32 },
 
     Ember: Pickup {
-        description: "EMBERS FEED THE LANTERN\nBRIGHT LIGHT, MORE CARDS", sprite: Sprite::Flame,
+        description: "\nEMBERS FEED THE LANTERN", sprite: Sprite::Flame,
         value: 3, radius: 1, style: RenderStyle::Ring, color: Color::YELLOW, ..Pickup::DEFAULT
     },
     Oil: Pickup {
@@ -367,7 +367,7 @@ define_kinds! {
     Coins: Pickup { sprite: Sprite::Coin, value: 3, count: 5, ..Pickup::DEFAULT },
 
     Brazier: Fixture {
-        description: "DRAG OR WASD. YOUR LUTE FIGHTS\nFOLLOW THE BLUE TO # BRAZIERS",
+        description: "FOLLOW THE ARROWS\nTO LIGHT A BRAZIER",
         sprite: Sprite::Brazier, role: Role::Pickup, drop: Kind::Fire,
         traits: &[Trait::IsObjective], ..Fixture::DEFAULT
     },
@@ -376,16 +376,16 @@ define_kinds! {
         ..Fixture::DEFAULT
     },
     Stair: Fixture {
-        description: "THE STAIR TO FLOOR # IS OPEN\nTHE HOUSE BANKS YOUR GOLD",
+        description: "\nTAKE THE STAIR TO FLOOR #",
         sprite: Sprite::Stair,
         dwell_ticks: 12, traits: &[Trait::IsObjective], ..Fixture::DEFAULT
     },
     Home: Fixture {
-        description: "STAND STILL TO GO HOME\nAND BANK # GOLD", sprite: Sprite::Home,
+        description: "STAND STILL TO GO HOME\nWITH ALL # GOLD", sprite: Sprite::Home,
         dwell_ticks: 45, ..Fixture::DEFAULT
     },
     Shop: Fixture {
-        description: "THE STALL SELLS LASTING POWER\nA STAIR BEGINS A RUN", sprite: Sprite::Shop,
+        sprite: Sprite::Shop,
         ..Fixture::DEFAULT
     },
     Codex: Fixture { sprite: Sprite::Codex, ..Fixture::DEFAULT },
@@ -419,11 +419,17 @@ define_kinds! {
     Shake: Setting { description: "SHAKE", sprite: Sprite::Maracas },
     Duet: Setting { description: "DUET: A COMPANION\nOR A FRIEND ON ARROWS OR PAD", sprite: Sprite::Partner },
 
-    DashHint: MenuRow {
-        description: "SPACE OR RE-TAP ON THE WHITE RING\nDASH TO DODGE AND HIT HARDER",
-        sprite: Sprite::Note,
-        number: 0,
-    },
+    // Each lesson has one hint for each `input::Device`, in that order.
+    KeyboardWalk: Hint { description: "\nARROWS OR WASD TO WALK" },
+    TouchWalk: Hint { description: "\nDRAG TO WALK" },
+    MouseWalk: Hint { description: "\nHOLD THE MOUSE OR WASD TO WALK" },
+    GamepadWalk: Hint { description: "\nSTICK TO WALK" },
+    KeyboardDash: Hint { description: "PRESS SPACE AS THE RING CLOSES\nTO DASH ON THE BEAT" },
+    TouchDash: Hint { description: "TAP AS THE RING CLOSES\nTO DASH ON THE BEAT" },
+    MouseDash: Hint { description: "RIGHT CLICK AS THE RING CLOSES\nTO DASH ON THE BEAT" },
+    GamepadDash: Hint { description: "PRESS A AS THE RING CLOSES\nTO DASH ON THE BEAT" },
+
+    NewRun: MenuRow { description: "NEW RUN", sprite: Sprite::Stair, number: 0 },
     Back: MenuRow { description: "BACK", sprite: Sprite::Hero, number: 0 },
     Purse: MenuRow { description: "PURSE\n+# GOLD", sprite: Sprite::Coin, number: 20 },
     Keep: MenuRow { description: "KEEP YOUR RELIC\n+# GOLD", sprite: Sprite::Coin, number: 20 },

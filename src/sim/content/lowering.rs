@@ -302,6 +302,12 @@ impl Setting {
     }
 }
 
+impl Hint {
+    pub const fn to_row(&self) -> PackedRow {
+        PackedRow { group: Group::Hint, description: self.description, ..PackedRow::EMPTY }
+    }
+}
+
 impl MenuRow {
     pub const fn to_row(&self) -> PackedRow {
         let Self { description, sprite, number: magnitude } = *self;

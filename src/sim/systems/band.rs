@@ -1,4 +1,4 @@
-//! When and how hard the instruments strike: on their notes, and as rule relics add.
+//! When and how hard the instruments strike: on their notes, on a dash, and as rule relics add.
 
 use super::combat::find_target;
 use super::dash::DASH_TICKS;
@@ -25,7 +25,7 @@ pub fn fire_from_hero(floor: &mut FloorState, progress: &mut Progress) {
         fire_instruments(floor, progress, hero.position, rhythm.previous_note_mask, echo_percent);
     }
     if hero.dash_ticks == DASH_TICKS {
-        let strength_percent = progress.get_bonus(Kind::Flourish);
+        let strength_percent = 100 + progress.get_bonus(Kind::Flourish);
         fire_instruments(floor, progress, hero.position, rhythm.band_mask, strength_percent);
     }
 }

@@ -3,10 +3,12 @@
 use super::spawn::spawn_at;
 use crate::audio::Effect;
 use crate::sim::events::emit_event;
-use crate::sim::{FloorState, Kind, Progress};
+use crate::sim::{FloorState, Kind, Progress, TICKS_PER_SECOND};
 
 /// The duration of invulnerability after a hit, a card or a brazier.
 pub const INVULNERABILITY_TICKS: i32 = 80;
+/// Nothing hurts for this long after the first step of a run.
+pub const GRACE_TICKS: i32 = 8 * TICKS_PER_SECOND;
 
 pub fn damage_hero(floor: &mut FloorState, progress: &mut Progress, _source: Kind, owner: Kind) {
     if floor.tick_count >= floor.invulnerable_until {
@@ -21,6 +23,7 @@ pub fn damage_hero(floor: &mut FloorState, progress: &mut Progress, _source: Kin
 
 /// Makes the hero briefly invulnerable, and knocks nearby monsters back.
 pub fn shield_hero(floor: &mut FloorState, progress: &Progress) {
-    floor.invulnerable_until = floor.tick_count + INVULNERABILITY_TICKS;
+    floor.invulnerable_until =
+        floor.invulnerable_until.max(floor.tick_count + INVULNERABILITY_TICKS);
     spawn_at(floor, progress, Kind::Shock, floor.hero.position);
 }

@@ -2,7 +2,7 @@
 
 use super::band::fire_from_hero;
 use super::dash::update_dash;
-use super::health::damage_hero;
+use super::health::{GRACE_TICKS, damage_hero};
 use super::pickups::collect_item;
 use crate::point::{PIXEL, Point};
 use crate::sim::content::Trait;
@@ -13,7 +13,7 @@ use crate::sim::{DISSOLVE_TICKS, FloorState, Group, Kind, MAX_DEFLECTION, Progre
 pub const HERO_RADIUS: i32 = 2;
 /// The distance in pixels within which pickups are attracted, before the Magnet charm.
 const BASE_PICKUP_RADIUS: i32 = 44;
-/// The speed that a dash adds for each of its remaining ticks, so that it starts fast and eases out.
+/// The speed that a dash or a hop adds for each of its remaining ticks, so that it starts fast and eases out.
 pub const DASH_SPEED: i32 = 10;
 /// Fuel lost on each tick of contact with a monster that has [`Trait::DrainsFuel`].
 const FUEL_DRAIN_RATE: i32 = 500;
@@ -28,13 +28,16 @@ pub fn update_hero(
     is_companion: bool,
 ) -> Option<usize> {
     update_dash(floor, is_dash_pressed);
+    if floor.is_prelude && !floor.hero.has_walked() {
+        floor.invulnerable_until = floor.tick_count + GRACE_TICKS + 1;
+    }
     let hero = &mut floor.hero;
     hero.velocity =
         steer.scale_by(progress.get_hero_speed(), steer.get_length().max(MAX_DEFLECTION));
     if hero.velocity != Point::ZERO {
         hero.facing = hero.velocity;
     }
-    hero.velocity += hero.facing.with_length(DASH_SPEED * hero.dash_ticks);
+    hero.velocity += hero.facing.with_length(DASH_SPEED * hero.burst_ticks);
     hero.position = floor.tiles.resolve_movement(hero.position, hero.velocity);
     fire_from_hero(floor, progress);
     resolve_collisions(floor, progress, is_companion)
@@ -80,10 +83,10 @@ fn resolve_collisions(
                     used_fixture = (dwell_ticks + 1 == kind.get_dwell_ticks()).then_some(index);
                 }
             }
-            // A dissolving entity is harmless, and so is everything during a dash.
+            // A dissolving or emerging entity is harmless, and so is everything during a dash.
             Role::Monster | Role::Projectile
                 if !(0..DISSOLVE_TICKS).contains(&entity.remaining_ticks)
-                    && floor.hero.dash_ticks == 0 =>
+                    && entity.emerge_ticks + floor.hero.dash_ticks == 0 =>
             {
                 let owner = entity.owner;
                 if kind.has_trait(Trait::DrainsFuel) {

@@ -3,7 +3,7 @@
 use super::{ai, band, combat, pickups};
 use crate::point::{PIXEL, Point};
 use crate::sim::content::Trait;
-use crate::sim::{FloorState, Kind, Movement, Progress, Role};
+use crate::sim::{EMERGE_TICKS, FloorState, Kind, Movement, Progress, Role};
 
 const ORBIT_RADIUS: i32 = 24 * PIXEL;
 
@@ -70,7 +70,9 @@ fn move_body(floor: &mut FloorState, index: usize, walk_velocity: Point) {
     let displacement = walk_velocity + body.velocity;
     body.velocity = body.velocity.scale_by(15, 16);
     // A monster that spawned inside the rock crosses it until it reaches open ground.
-    if body.kind.get_movement() == Movement::Drift || floor.tiles.is_wall(body.position) {
+    let is_in_rock = floor.tiles.is_wall(body.position);
+    body.emerge_ticks = if is_in_rock { EMERGE_TICKS } else { (body.emerge_ticks - 1).max(0) };
+    if body.kind.get_movement() == Movement::Drift || is_in_rock {
         body.position += displacement;
     } else if displacement != Point::ZERO {
         body.position = floor.tiles.resolve_movement(body.position, displacement);

@@ -57,7 +57,6 @@ pub fn spawn_drops(floor: &mut FloorState, progress: &mut Progress, index: usize
     }
     if kind.is_in(Group::Boss) {
         progress.run.health = progress.get_max_health();
-        progress.run.experience += progress.run.get_required_experience();
         let stair_count = &mut progress.save.unlocked_stair_count;
         *stair_count =
             (*stair_count).max(progress.run.depth / FLOORS_PER_BIOME).min(LAST_BIOME_INDEX);
@@ -83,8 +82,10 @@ fn drop_item(floor: &mut FloorState, progress: &mut Progress, kind: Kind, positi
     }
 }
 
-/// Counts a lit brazier or a dead boss.
-fn complete_objective(floor: &mut FloorState, progress: &Progress) {
+/// Counts a lit brazier or a dead boss, and rewards it with a card.
+fn complete_objective(floor: &mut FloorState, progress: &mut Progress) {
+    progress.run.experience += progress.run.get_required_experience();
+    floor.is_prelude = false;
     floor.remaining_objectives -= 1;
     floor.add_fuel(MAX_FUEL / 3);
     floor.start_screen_shake(Effect::Brazier);
