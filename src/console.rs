@@ -3,11 +3,13 @@
 use crate::input::{Button, Clock, Controls, Input, POINTER_PIXEL, PointerEvent};
 use crate::point::Point;
 use crate::render::Canvas;
-use crate::sim::{Game, Screen};
+use crate::sim::{Game, HURT_TICKS, Screen};
 use bytemuck::Zeroable;
 
 /// A paused game sleeps after this many ticks without input, which lets its last notes decay.
 pub const TICKS_TO_SLEEP: u32 = 120;
+/// The picture of a hit on the hero is held for this long, while the game runs on.
+const FREEZE_TICKS: i32 = 6;
 /// In pixels from the picture's center.
 const MAX_STICK_DISTANCE: i32 = 64;
 
@@ -39,7 +41,7 @@ impl Console {
             {
                 self.reset_idle_timer();
             }
-            needs_redraw = self.is_awake();
+            needs_redraw |= self.is_awake() && !self.is_picture_frozen();
         }
         needs_redraw
     }
@@ -64,6 +66,12 @@ impl Console {
     /// Resumes drawing while the game is paused, as after a resize.
     pub fn reset_idle_timer(&mut self) {
         self.idle_ticks = 0;
+    }
+
+    pub fn is_picture_frozen(&self) -> bool {
+        let hurt_ticks = self.game.floor.hurt_ticks;
+        self.game.screen == Screen::Play
+            && (HURT_TICKS - FREEZE_TICKS..HURT_TICKS).contains(&hurt_ticks)
     }
 
     pub fn is_awake(&self) -> bool {

@@ -106,6 +106,7 @@ impl Controls {
     pub fn take_input(&mut self, game: &Game) -> Input {
         let mut input = self.pending_input;
         self.pending_input = Input { latency_ticks: input.latency_ticks, ..Input::zeroed() };
+        input.latency_ticks += game.progress.save.get_beat_delay_ticks();
         if self.stick.get_length() >= DEAD_ZONE {
             self.device = Device::Gamepad;
         }

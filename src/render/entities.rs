@@ -10,6 +10,7 @@ use crate::sim::{DISSOLVE_TICKS, Entity, Game, Group, Kind, MAX_NEIGHBORS, Rende
 const CULL_RADIUS: i32 = 125;
 /// This many entities cover the screen twice. Beyond them, monsters in dense crowds are skipped.
 const OVERDRAW_LIMIT: i32 = 1024;
+const MAX_STRIKE_FADE: i32 = DITHER_LEVELS / 2;
 
 impl Canvas {
     pub(super) fn draw_entities(&mut self, game: &Game) {
@@ -39,6 +40,9 @@ impl Canvas {
                 // It covers the experience gauge.
                 self.context.reset_style(layer::HUD + 2);
                 self.draw_gauge(Point::ZERO, 160, entity.health, entity.max_health, Color::HURT);
+                // Marks where its stages begin.
+                self.draw_rectangle(Point::new(53, 0), 1, 3, Color::WHITE);
+                self.draw_rectangle(Point::new(106, 0), 1, 3, Color::WHITE);
             }
         }
     }
@@ -61,17 +65,11 @@ impl Canvas {
         if entity.remaining_ticks >= 0 {
             self.context.fade = DITHER_LEVELS - entity.remaining_ticks * 2;
         }
-        let (mut color, radius) = (kind.get_color(), game.progress.get_scaled_radius(kind));
+        let (color, radius) = (kind.get_color(), game.progress.get_scaled_radius(kind));
         if role == Role::Strike {
-            if matches!(kind.get_style(), RenderStyle::Ring | RenderStyle::Ray) {
-                // A white core, outlined in the instrument's color.
-                (self.context.outline, color) = (color, Color::WHITE);
-            } else {
-                // A sprite does not scale, so a ring shows the strike's level.
-                self.context.set_flat_style(layer::OVERHEAD);
-                self.draw_ring(position, radius + 2, color);
-                (self.context.layer, self.context.outline) = (layer::EMISSIVE, Color::INK);
-            }
+            // Strikes thin out as more notes are in the air.
+            let crowding = game.floor.live_note_mask.count_ones() as i32 / 2;
+            self.context.fade = self.context.fade.max(crowding.min(MAX_STRIKE_FADE));
         }
         match kind.get_style() {
             RenderStyle::Ring => {

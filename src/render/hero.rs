@@ -4,7 +4,7 @@ use super::context::layer;
 use super::{Canvas, get_wave};
 use crate::glyphs::{Color, Sprite, Text};
 use crate::point::{PIXEL, Point};
-use crate::sim::{DASH_WINDOW_TICKS, Game, Hero, Screen};
+use crate::sim::{DASH_WINDOW_TICKS, Game, HURT_TICKS, Hero, Screen};
 
 impl Canvas {
     pub(super) fn draw_hero(&mut self, game: &Game, hero: &Hero, sprite: Sprite) {
@@ -19,20 +19,27 @@ impl Canvas {
             if hero.velocity == Point::ZERO { 0 } else { get_wave(floor.tick_count * 14, 1) };
         let facing = if hero.facing.x() < 0 { -1 } else { 1 };
         self.draw_shadow(position + Point::new(0, 2), 5);
+        self.context.reset_style(layer::HERO);
         if game.screen == Screen::Play && beat_offset < DASH_WINDOW_TICKS {
             // The ring closes on the hero, and is white while a press would dash.
-            self.context.set_flat_style(layer::EMISSIVE);
             let color = if beat_offset > -DASH_WINDOW_TICKS { Color::WHITE } else { Color::GREY };
             self.draw_ring(position, 9 - beat_offset.min(0) / 2, color);
         }
-        // The ending dims everything but the hero.
-        self.context.reset_style(if game.screen == Screen::Won { layer::HUD } else { layer::HERO });
         if hero.cooldown_ticks > hero.dash_ticks {
             let text = Text::new(if hero.press_offset < 0 { c"EARLY" } else { c"LATE" });
             self.draw_text(position + Point::new(-8, -20), Color::SILVER, text, 0);
         }
-        if floor.tick_count < floor.invulnerable_until {
-            self.context.outline = Color::WHITE;
+        if floor.hurt_ticks > 0 {
+            // The halves of the lost heart drift apart.
+            let age = HURT_TICKS - floor.hurt_ticks;
+            for side in [-1, 1] {
+                self.context.is_flipped = side > 0;
+                self.draw_sprite(
+                    Sprite::HalfHeart,
+                    position + Point::new(side * (age + 8) / 6, -16),
+                );
+            }
+            self.context.fill = Color::HURT;
         }
         self.context.is_flipped = facing < 0;
         // A dash or a hop leaves the ground.

@@ -19,9 +19,9 @@ impl Canvas {
     /// Adds the touch stick to the next frame, at `offset` from the picture's center, with its knob
     /// at `knob_offset` from there.
     pub fn draw_touch_stick(&mut self, offset: Point, knob_offset: Point) {
-        self.context.reset_style(layer::HUD);
-        self.draw_ring(CENTER + offset, 12, Color::GREY);
-        self.draw_ring(CENTER + offset + knob_offset, 4, Color::WHITE);
+        self.context.reset_style(layer::HUD + 2);
+        self.draw_ray(CENTER + offset, knob_offset, 0, Color::GREY);
+        self.draw_rectangle(CENTER + offset + knob_offset - Point::new(2, 2), 5, 5, Color::GREY);
     }
 
     /// Draws the part of the HUD that stays visible in menus.

@@ -4,7 +4,10 @@ use super::Canvas;
 use super::context::layer;
 use crate::glyphs::{Color, Sprite, Text};
 use crate::point::Point;
-use crate::sim::{Game, Group, Kind, LIST_BOTTOM, LIST_TOP, MAX_UPGRADE_LEVEL, ROW_HEIGHT, Screen};
+use crate::sim::{
+    Game, Group, Kind, LIST_BOTTOM, LIST_TOP, MAX_UPGRADE_LEVEL, ROW_HEIGHT, Screen,
+    TICKS_PER_SECOND,
+};
 
 const ROW_WIDTH: i32 = 152;
 
@@ -54,18 +57,23 @@ impl Canvas {
         if is_upgrade || is_card {
             self.draw_level(corner + Point::new(10, 8), level);
         }
-        let price = progress.get_upgrade_price();
+        let number = match kind {
+            Kind::Delay => progress.save.get_beat_delay_ticks() * 1000 / TICKS_PER_SECOND,
+            _ => progress.get_upgrade_price(),
+        };
         let label = if is_upgrade {
             if level == MAX_UPGRADE_LEVEL { c"FULL" } else { c"# GOLD" }
         } else if is_card && kind.is_in(Group::Instrument) {
             if level == 1 { c"JOINS" } else { c"+ NOTES" }
+        } else if kind == Kind::Delay {
+            c"# MS"
         } else if kind.is_in(Group::Setting) {
-            if progress.is_setting_enabled(kind) { c"ON" } else { c"OFF" }
+            if progress.save.is_switch_on(kind) { c"ON" } else { c"OFF" }
         } else {
             c""
         };
-        let is_unaffordable = is_upgrade && price > progress.save.banked_gold;
+        let is_unaffordable = is_upgrade && number > progress.save.banked_gold;
         let color = if is_unaffordable { Color::GREY } else { Color::YELLOW };
-        self.draw_text(corner + Point::new(ROW_WIDTH - 32, 2), color, Text::new(label), price);
+        self.draw_text(corner + Point::new(ROW_WIDTH - 32, 2), color, Text::new(label), number);
     }
 }

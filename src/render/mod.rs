@@ -1,5 +1,6 @@
 //! Renders a [`Game`] to pixels. Rendering reads the simulation and never writes it.
 
+mod band;
 mod context;
 mod entities;
 mod ground;
@@ -70,9 +71,10 @@ impl Canvas {
             if save.duet_enabled != 0 {
                 self.draw_hero(game, &floor.partner, Sprite::Partner);
             }
+            self.draw_band(game);
             self.draw_entities(game);
-            self.draw_weather(game);
         }
+        self.draw_weather(game);
         self.draw_screen(game);
         self.update_shades();
         self.resolve_palette(game);
@@ -103,7 +105,7 @@ impl Canvas {
     fn resolve_palette(&mut self, game: &Game) {
         // The world is dimmed behind a menu. It fades in after one, and from black on a new floor.
         let dimming = match game.screen {
-            Screen::Play | Screen::Title => {
+            Screen::Play | Screen::Title | Screen::Won => {
                 let fade_in = 2 * game.screen_age + game.floor.tick_count.min(DITHER_LEVELS);
                 (2 * DITHER_LEVELS - fade_in).max(0)
             }
@@ -141,9 +143,9 @@ impl Canvas {
     }
 }
 
-/// Whether the title shows the instruments and monsters on open ground, in place of the floor.
+/// Whether the title or the ending shows the instruments and monsters on open ground, in place of the floor.
 fn is_parade(game: &Game) -> bool {
-    game.screen == Screen::Title && !game.floor.has_ticked()
+    game.screen == Screen::Title && !game.floor.has_ticked() || game.screen == Screen::Won
 }
 
 /// Whether a wall is rendered at this world `position`.

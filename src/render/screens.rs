@@ -10,7 +10,7 @@ use core::ffi::CStr;
 impl Canvas {
     pub(super) fn draw_screen(&mut self, game: &Game) {
         self.context.reset_style(layer::HUD);
-        if game.screen != Screen::Title && game.screen != Screen::Pause {
+        if !matches!(game.screen, Screen::Title | Screen::Won | Screen::Pause) {
             self.draw_status(game);
         }
         match game.screen {
@@ -38,7 +38,7 @@ impl Canvas {
                 self.draw_card(killer, 100, 0);
             }
             Screen::Won => {
-                self.draw_heading(28, 3, Color::ORANGE, c"ENCORE!");
+                self.draw_heading(6, 3, Color::ORANGE, c"ENCORE!");
                 self.draw_summary(game);
             }
             Screen::Cards if game.progress.chest_rarity > 0 => {
@@ -99,23 +99,30 @@ impl Canvas {
         self.draw_text(Point::new(80, top), color, Text::new(text), number);
     }
 
-    /// The instruments circle the hero, and the monsters circle them at the edge of the light.
+    /// The instruments circle the hero, and the monsters dance around them. The ending has only the
+    /// hero's own band.
     pub(super) fn draw_parade(&mut self, game: &Game) {
+        let rhythm = &game.floor.rhythm;
         for kind in Kind::iter_all() {
             let (index, age) = (kind as i32, game.screen_age);
-            let (radius, angle) = if kind.is_in(Group::Instrument) {
+            let is_present = game.screen == Screen::Title || rhythm.band_mask & kind.get_bit() != 0;
+            let (radius, angle) = if kind.is_in(Group::Instrument) && is_present {
                 (23, index * TURN / Group::Instrument.get_size() + age / 2)
             } else if kind.is_in(Group::Monster) {
                 (45, index * TURN / Group::Monster.get_size() - age / 4)
             } else {
                 continue;
             };
-            let hop = get_wave(age * 8 + index * 64, 1);
-            let position = CENTER + Point::new(radius, hop).rotate_by(angle);
+            // Each hops once a beat, and turns around on every other.
+            let hop = get_wave(rhythm.animation_time * 4, 4).abs();
+            let position = CENTER + Point::new(radius, 0).rotate_by(angle) - Point::new(0, hop);
             self.context.reset_sorted_style(position);
-            // They fade out before they would pass behind the heading.
-            self.context.fade = 60 - position.y();
-            self.draw_sprite(kind.get_sprite(), position);
+            self.context.is_flipped = rhythm.animation_time & 32 != 0;
+            if game.screen == Screen::Title {
+                // They fade out before they would pass behind the heading.
+                self.context.fade = 60 - position.y();
+            }
+            self.draw_performer(game, kind, position);
         }
     }
 }

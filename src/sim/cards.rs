@@ -6,6 +6,7 @@ use super::systems::pickups::collect_item;
 use super::{
     FLOORS_PER_BIOME, FloorState, Game, Group, Kind, MAX_BAND_SIZE, MAX_LEVEL, Progress, Relic,
 };
+use crate::audio::Effect;
 
 const CARD_COUNT: i32 = 3;
 /// Rejection sampling with this many draws finds every eligible item with near certainty.
@@ -82,6 +83,10 @@ pub fn take_card(floor: &mut FloorState, progress: &mut Progress, card: Kind) {
         collect_item(floor, progress, Kind::Heal);
     } else {
         collect_item(floor, progress, card);
+    }
+    if card.is_in(Group::Evolution) {
+        floor.show_notification(card, 0);
+        floor.start_screen_shake(Effect::Brazier);
     }
     progress.chest_rarity = 0;
     progress.save.discovered.set(card, 1);

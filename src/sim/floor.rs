@@ -20,6 +20,7 @@ const OFF_SCREEN_DISTANCE: i32 = 130 * PIXEL;
 const NOTIFICATION_TICKS: i32 = 4 * TICKS_PER_SECOND;
 /// A floor runs one tick, which reveals it, and then waits for the player to move.
 const WAITING_TICK_COUNT: i32 = 1;
+const TRAIL_CAPACITY: usize = 64;
 const SHAKE_TICKS: i32 = 12;
 
 #[derive(Clone, Copy, Hash, Zeroable)]
@@ -108,11 +109,19 @@ pub struct FloorState {
     /// The [bit](super::Entity::note_bit) of each strike that existed when this tick began.
     pub(super) old_note_mask: i64,
     /// The same, with the strikes spawned since then.
-    pub(super) live_note_mask: i64,
+    pub live_note_mask: i64,
     /// A bit for each [`Effect`] queued since the last flush.
     pub(super) effect_mask: i32,
     pub notification: Notification,
     pub shake_until: i32,
+    /// Counts down from [`HURT_TICKS`](super::HURT_TICKS) after the hero is hit.
+    pub hurt_ticks: i32,
+    /// Whether a boss is dying. No card is offered meanwhile.
+    pub is_celebrating: bool,
+    /// Ticks on which the hero has moved.
+    pub trail_length: usize,
+    /// A ring buffer of the hero's position on each of those ticks. The band follows it.
+    pub trail: [Point; TRAIL_CAPACITY],
     pub tiles: TileMap,
     pub entities: EntityPool,
     pub quadtree: Quadtree,
@@ -136,9 +145,17 @@ impl FloorState {
     pub(super) fn begin_tick(&mut self) {
         self.tick_count += 1;
         self.streak_ticks = (self.streak_ticks - 1).max(0);
+        self.hurt_ticks -= 1;
+        self.trail[self.trail_length % TRAIL_CAPACITY] = self.hero.position;
+        self.trail_length += usize::from(self.hero.velocity != Point::ZERO);
         self.old_note_mask = self.entities.remove_dead();
         self.live_note_mask = self.old_note_mask;
         self.quadtree.rebuild(self.entities.get_count(), |index| self.entities[index].position);
+    }
+
+    /// Where the hero was `tick_count` ticks of movement ago, or zero before it had moved that far.
+    pub fn get_trail_position(&self, tick_count: usize) -> Point {
+        self.trail[self.trail_length.wrapping_sub(tick_count) % TRAIL_CAPACITY]
     }
 
     /// The strength of `omen` if it applies to this floor, or else 0.

@@ -83,16 +83,6 @@ impl Progress {
         kind.get_radius() * (5 + self.run.levels.get(kind)) / 5
     }
 
-    /// Whether the pause menu's `setting` is on.
-    pub fn is_setting_enabled(&self, setting: Kind) -> bool {
-        0 == match setting {
-            Kind::Sound => self.save.sound_disabled,
-            Kind::Crt => self.save.crt_disabled,
-            Kind::Duet => self.save.duet_enabled ^ 1,
-            _ => self.save.shake_disabled,
-        }
-    }
-
     /// Banks the carried gold, and saves the run as continuing at `next_depth` without it.
     /// [`Self::run`] is unchanged, so that an ending can display it.
     pub(super) fn bank_gold(&mut self, next_depth: i32) {

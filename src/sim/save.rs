@@ -4,6 +4,9 @@ use super::content::LAST_BIOME_INDEX;
 use super::{BIOMES, Biome, FLOORS_PER_BIOME, Group, Kind, LAST_FLOOR, hash_word};
 use bytemuck::{Pod, Zeroable};
 
+/// Ticks that each step of the beat delay adds: 50 ms.
+const DELAY_STEP_TICKS: i32 = 3;
+const DELAY_STEP_COUNT: i32 = 8;
 const MAX_DIFFICULTY: i32 = 63;
 
 /// A small integer for each kind that has a [save slot](Kind::get_save_slot).
@@ -100,7 +103,7 @@ impl Relic {
 }
 
 /// Plain 32-bit words, so that a shell can store them without interpreting them.
-/// Each setting is 0 or 1.
+/// Each of the four switches is 0 or 1.
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Save {
@@ -117,7 +120,7 @@ pub struct Save {
     pub discovered: KindCounts,
     /// The last relic brought home, which each run starts with.
     pub relic: Relic,
-    /// The level of each charm bought at the stall.
+    /// The level of each charm bought at the stall, and the steps of [`Kind::Delay`].
     pub upgrades: KindCounts,
     /// The seed of the run's current floor.
     pub seed: i32,
@@ -127,8 +130,35 @@ pub struct Save {
     pub checksum: i32,
 }
 
+type Words = [i32; size_of::<Save>() / size_of::<i32>()];
+
+/// The switches follow the version, in the order of their definitions.
+fn get_switch_word(switch: Kind) -> usize {
+    1 + switch as usize - Group::Setting.get_range().start as usize
+}
+
 impl Save {
     pub const VERSION: i32 = 1;
+
+    /// Whether the pause menu's `switch` is on. The switches are its settings except [`Kind::Delay`].
+    pub fn is_switch_on(&self, switch: Kind) -> bool {
+        bytemuck::must_cast_ref::<_, Words>(self)[get_switch_word(switch)]
+            == i32::from(switch == Kind::Duet)
+    }
+
+    /// The output delay that the player adds to what the device reports.
+    pub fn get_beat_delay_ticks(&self) -> i32 {
+        self.upgrades.get(Kind::Delay) * DELAY_STEP_TICKS
+    }
+
+    /// Changes `setting` to its next value.
+    pub fn cycle_setting(&mut self, setting: Kind) {
+        if setting == Kind::Delay {
+            self.upgrades.set(setting, (self.upgrades.get(setting) + 1) & (DELAY_STEP_COUNT - 1));
+        } else {
+            bytemuck::must_cast_mut::<_, Words>(self)[get_switch_word(setting)] ^= 1;
+        }
+    }
 
     /// Whether the version is current and the checksum matches.
     pub fn is_valid(&self) -> bool {
@@ -142,8 +172,7 @@ impl Save {
     }
 
     fn compute_checksum(&self) -> i32 {
-        const WORD_COUNT: usize = size_of::<Save>() / size_of::<i32>();
-        let [words @ .., _checksum]: &[i32; WORD_COUNT] = bytemuck::must_cast_ref(self);
+        let [words @ .., _checksum]: &Words = bytemuck::must_cast_ref(self);
         words.iter().fold(0, |checksum, word| hash_word(checksum ^ word))
     }
 }

@@ -68,10 +68,7 @@ fn select_row(game: &mut Game, kind: Kind) {
         (Screen::Bands, Kind::Back) => transitions::enter_floor(game, 0),
         // The codex has nothing to select, so any press closes it.
         (_, Kind::Back) | (Screen::Codex, _) => open_screen(game, Screen::Play),
-        (_, Kind::Sound) => progress.save.sound_disabled ^= 1,
-        (_, Kind::Crt) => progress.save.crt_disabled ^= 1,
-        (_, Kind::Duet) => progress.save.duet_enabled ^= 1,
-        (_, Kind::Shake) => progress.save.shake_disabled ^= 1,
+        (Screen::Pause, _) => progress.save.cycle_setting(kind),
         (Screen::Shop, _)
             if progress.save.upgrades.get(kind) < MAX_UPGRADE_LEVEL
                 && progress.save.banked_gold >= progress.get_upgrade_price() =>
@@ -84,7 +81,7 @@ fn select_row(game: &mut Game, kind: Kind) {
         }
         (Screen::Cards, _) => {
             cards::take_card(&mut game.floor, progress, kind);
-            shield_hero(&mut game.floor, progress);
+            shield_hero(&mut game.floor, progress, Kind::Shock);
             open_screen(game, Screen::Play);
         }
         (Screen::Bands, _) => transitions::take_band(game, kind),

@@ -70,6 +70,8 @@ pub fn apply_transitions(game: &mut Game, used_fixture: Option<usize>) {
         use_fixture(game, fixture);
     } else if run.depth > 0 && !run.has_band() {
         open_screen(game, Screen::Bands);
+    } else if game.floor.is_celebrating {
+        // The cards wait for the fireworks.
     } else if game.progress.chest_rarity > 0 {
         open_screen(game, Screen::Cards);
     } else if run.experience >= run.get_required_experience() {
@@ -101,6 +103,7 @@ pub fn take_exit(game: &mut Game, exit: Kind, destination_depth: i32) {
         progress.bank_gold(destination_depth);
     }
     if progress.run.depth == LAST_FLOOR {
+        game.floor.fuel_burned = 0;
         open_screen(game, Screen::Won);
     } else {
         enter_floor(game, destination_depth);

@@ -1,7 +1,7 @@
 //! The pause menu's settings, which each player keeps outside the shared game.
 
 use thirteen_below::input::{Button, Input};
-use thirteen_below::sim::{Game, Save, Screen};
+use thirteen_below::sim::{Game, Kind, Save, Screen};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -10,18 +10,22 @@ pub struct Settings {
     shake_disabled: i32,
     /// The host's setting for local play. A network game is always a duet.
     duet_enabled: i32,
+    delay_step_count: i32,
 }
 
 impl Settings {
     pub fn from_save(save: &Save) -> Self {
         let Save { sound_disabled, crt_disabled, shake_disabled, duet_enabled, .. } = *save;
-        Self { sound_disabled, crt_disabled, shake_disabled, duet_enabled }
+        let delay_step_count = save.upgrades.get(Kind::Delay);
+        Self { sound_disabled, crt_disabled, shake_disabled, duet_enabled, delay_step_count }
     }
 
     /// Returns `save` with these settings.
     pub fn apply_to(self, save: Save) -> Save {
-        let Self { sound_disabled, crt_disabled, shake_disabled, duet_enabled } = self;
+        let Self { sound_disabled, crt_disabled, shake_disabled, duet_enabled, delay_step_count } =
+            self;
         let mut save = Save { sound_disabled, crt_disabled, shake_disabled, duet_enabled, ..save };
+        save.upgrades.set(Kind::Delay, delay_step_count);
         save.update_checksum();
         save
     }

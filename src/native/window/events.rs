@@ -173,7 +173,9 @@ impl EventHandler for Window {
         let is_active = self.is_focused || driver.runs_unfocused();
         let is_audible = is_active && console.is_audible() && driver.is_audible();
         self.audio_output.set_tracker(is_audible.then_some(console.game.tracker));
-        if has_ticked || self.pacer.is_display_fast() && console.is_awake() {
+        if has_ticked
+            || self.pacer.is_display_fast() && console.is_awake() && !console.is_picture_frozen()
+        {
             self.render_frame(time_ms);
         }
     }

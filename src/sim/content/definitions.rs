@@ -191,10 +191,12 @@ impl Projectile {
     };
 }
 
-/// An expanding ring that the rules spawn to damage monsters.
+/// An expanding ring, or with a `speed` a star of rays, that the rules spawn to damage monsters.
 pub struct Shockwave {
     pub damage: i16,
     pub radius: u8,
+    pub speed: u8,
+    pub count: u8,
     pub knockback: u8,
     pub color: Color,
     pub light_radius: u8,
@@ -267,13 +269,13 @@ pub struct Band {
     pub members: [Kind; 4],
 }
 
-/// A row of the pause menu that toggles a field of the save.
+/// A row of the pause menu that changes a setting of the save. They are in the order of its words.
 pub struct Setting {
     pub description: &'static str,
     pub sprite: Sprite,
 }
 
-/// A line of the prelude on floor 1.
+/// A line at the foot of the screen.
 pub struct Hint {
     pub description: &'static str,
 }

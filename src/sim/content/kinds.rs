@@ -64,7 +64,7 @@ define_kinds! {
         description: "MARACAS: AN ORBIT\nEVOLVES AT LEVEL 5 WITH MAGNET",
         sprite: Sprite::Maracas, part: Part::Maracas,
         damage: 15, radius: 5, speed: 120, lifetime_ticks: 30, count: 2, spread: 128,
-        movement: Movement::Orbit, style: RenderStyle::Sprite, color: Color::GREEN,
+        movement: Movement::Orbit, style: RenderStyle::Note, color: Color::GREEN,
         ..Instrument::DEFAULT
     },
     Keys: Instrument {
@@ -111,7 +111,7 @@ define_kinds! {
     Cyclone: Evolution { instrument: Kind::Maracas, charm: Kind::Magnet, strike: Instrument {
         description: "THE MARACAS EVOLVE\nA SPIRAL", sprite: Sprite::Maracas,
         damage: 20, radius: 5, speed: 60, lifetime_ticks: 50, count: 4, spread: 64,
-        movement: Movement::Curl, style: RenderStyle::Sprite, color: Color::GREEN,
+        movement: Movement::Curl, style: RenderStyle::Note, color: Color::GREEN,
         ..Instrument::DEFAULT
     }},
     Fugue: Evolution { instrument: Kind::Keys, charm: Kind::Boots, strike: Instrument {
@@ -346,12 +346,26 @@ define_kinds! {
         drop: Kind::Oil, ..Monster::DEFAULT
     }),
 
-    /// Clears the arena when its boss dies.
-    Finale: Shockwave {
-        damage: 999, radius: 90, knockback: 16, color: Color::ORANGE, light_radius: 100,
+    /// Bursts from a dying boss on each step of the song.
+    Firework: Shockwave {
+        damage: 999, radius: 4, speed: 90, count: 8, knockback: 16, color: Color::ORANGE,
+        light_radius: 0,
     },
-    /// Clears the space around a hero who takes a hit or a card, or lights a brazier.
-    Shock: Shockwave { damage: 8, radius: 36, knockback: 70, color: Color::WHITE, light_radius: 32 },
+    /// Clears the arena when its boss is gone.
+    Finale: Shockwave {
+        damage: 999, radius: 90, speed: 0, count: 1, knockback: 16, color: Color::ORANGE,
+        light_radius: 100,
+    },
+    /// Clears the space around a hero who takes a card or lights a brazier.
+    Shock: Shockwave {
+        damage: 8, radius: 36, speed: 0, count: 1, knockback: 70, color: Color::YELLOW,
+        light_radius: 32,
+    },
+    /// The same, around a hero who is hit or a boss that starts a new stage.
+    Recoil: Shockwave {
+        damage: 8, radius: 36, speed: 0, count: 1, knockback: 70, color: Color::HURT,
+        light_radius: 32,
+    },
 
     Ember: Pickup {
         description: "\nEMBERS FEED THE LANTERN", sprite: Sprite::Flame,
@@ -418,6 +432,7 @@ define_kinds! {
     Crt: Setting { description: "CRT", sprite: Sprite::Eye },
     Shake: Setting { description: "SHAKE", sprite: Sprite::Maracas },
     Duet: Setting { description: "DUET: A COMPANION\nOR A FRIEND ON ARROWS OR PAD", sprite: Sprite::Partner },
+    Delay: Setting { description: "BEAT DELAY\nFOR BLUETOOTH", sprite: Sprite::Tempo },
 
     // Each lesson has one hint for each `input::Device`, in that order.
     KeyboardWalk: Hint { description: "\nARROWS OR WASD TO WALK" },
@@ -428,6 +443,7 @@ define_kinds! {
     TouchDash: Hint { description: "TAP AS THE RING CLOSES\nTO DASH ON THE BEAT" },
     MouseDash: Hint { description: "RIGHT CLICK AS THE RING CLOSES\nTO DASH ON THE BEAT" },
     GamepadDash: Hint { description: "PRESS A AS THE RING CLOSES\nTO DASH ON THE BEAT" },
+    NextStage: Hint { description: "\nSTAGE #!" },
 
     NewRun: MenuRow { description: "NEW RUN", sprite: Sprite::Stair, number: 0 },
     Back: MenuRow { description: "BACK", sprite: Sprite::Hero, number: 0 },

@@ -6,6 +6,7 @@
 use super::definitions::*;
 use super::{Group, Kind, Movement, RenderStyle, Role, Targeting, Trait};
 use crate::glyphs::{Color, Sprite};
+use crate::point::TURN;
 
 #[derive(Clone, Copy)]
 pub struct PackedRow {
@@ -235,9 +236,21 @@ impl Projectile {
 
 impl Shockwave {
     pub const fn to_row(&self) -> PackedRow {
-        let Self { damage, radius, knockback, color, light_radius } = *self;
-        let strike =
-            Instrument { damage, radius, knockback, color, light_radius, ..Instrument::DEFAULT };
+        let Self { damage, radius, speed, count, knockback, color, light_radius } = *self;
+        let style = if speed > 0 { RenderStyle::Ray } else { RenderStyle::Ring };
+        let spread = (TURN / count as i32) as u8;
+        let strike = Instrument {
+            damage,
+            radius,
+            speed,
+            count,
+            spread,
+            style,
+            knockback,
+            color,
+            light_radius,
+            ..Instrument::DEFAULT
+        };
         PackedRow { group: Group::Shockwave, ..strike.to_row() }
     }
 }

@@ -28,7 +28,7 @@ pub fn update_monster(floor: &mut FloorState, progress: &mut Progress, index: us
     // A boss takes its speed, movement and attacks from the script of its stage.
     let kind = floor.entities[index].kind;
     let is_boss = kind.is_in(Group::Boss);
-    let script = if is_boss { update_boss_stage(floor, index) } else { kind };
+    let script = if is_boss { update_boss_stage(floor, progress, index) } else { kind };
     let monster = &mut floor.entities[index];
     let (position, movement) = (monster.position, script.get_movement());
     let distance = (hero_position - position).get_length();

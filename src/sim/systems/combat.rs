@@ -5,11 +5,14 @@ use crate::point::{PIXEL, Point};
 use crate::sim::events::emit_event;
 use crate::sim::quadtree::CAPACITY;
 use crate::sim::{
-    DAMAGE_DISPLAY_TICKS, DISSOLVE_TICKS, Entity, FloorState, Kind, Movement, Progress, Targeting,
+    DAMAGE_DISPLAY_TICKS, DISSOLVE_TICKS, Entity, FloorState, Group, Kind, Movement, Progress,
+    Targeting,
 };
 
 /// The largest radius of any monster, in pixels.
 const MAX_MONSTER_RADIUS: i32 = 12;
+/// A boss dies for about a bar.
+pub const BOSS_DEATH_TICKS: i32 = 120;
 const CHAIN_RANGE: i32 = 48 * PIXEL;
 
 /// The best lit monster within `range` of `origin`, excluding those already hit by the
@@ -102,7 +105,9 @@ fn apply_damage(
     victim.last_damage = damage;
     victim.damage_ticks = DAMAGE_DISPLAY_TICKS;
     if victim.health <= 0 {
-        victim.remaining_ticks = DISSOLVE_TICKS - 1;
+        victim.is_winding_up = false;
+        victim.remaining_ticks =
+            if victim.kind.is_in(Group::Boss) { BOSS_DEATH_TICKS } else { DISSOLVE_TICKS - 1 };
         progress.run.kill_count += 1;
         emit_event!(Kill { source: strike, owner: floor.acting_owner, target: victim.kind });
         floor.queue_effect(Effect::Kill);

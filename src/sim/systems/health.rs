@@ -7,6 +7,8 @@ use crate::sim::{FloorState, Kind, Progress, TICKS_PER_SECOND};
 
 /// The duration of invulnerability after a hit, a card or a brazier.
 pub const INVULNERABILITY_TICKS: i32 = 80;
+/// The duration for which a hit on the hero is displayed.
+pub const HURT_TICKS: i32 = 36;
 /// Nothing hurts for this long after the first step of a run.
 pub const GRACE_TICKS: i32 = 8 * TICKS_PER_SECOND;
 
@@ -17,13 +19,14 @@ pub fn damage_hero(floor: &mut FloorState, progress: &mut Progress, _source: Kin
         emit_event!(Hit { source: _source, owner });
         floor.streak_ticks = 0;
         floor.start_screen_shake(Effect::Hurt);
-        shield_hero(floor, progress);
+        floor.hurt_ticks = HURT_TICKS;
+        shield_hero(floor, progress, Kind::Recoil);
     }
 }
 
-/// Makes the hero briefly invulnerable, and knocks nearby monsters back.
-pub fn shield_hero(floor: &mut FloorState, progress: &Progress) {
+/// Makes the hero briefly invulnerable, and knocks nearby monsters back with `shockwave`.
+pub fn shield_hero(floor: &mut FloorState, progress: &Progress, shockwave: Kind) {
     floor.invulnerable_until =
         floor.invulnerable_until.max(floor.tick_count + INVULNERABILITY_TICKS);
-    spawn_at(floor, progress, Kind::Shock, floor.hero.position);
+    spawn_at(floor, progress, shockwave, floor.hero.position);
 }

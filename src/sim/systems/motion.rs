@@ -1,14 +1,15 @@
 //! The per-entity update: movement, hits and timeouts.
 
-use super::{ai, band, combat, pickups};
+use super::{ai, band, boss, combat, pickups};
 use crate::point::{PIXEL, Point};
 use crate::sim::content::Trait;
-use crate::sim::{EMERGE_TICKS, FloorState, Kind, Movement, Progress, Role};
+use crate::sim::{EMERGE_TICKS, FloorState, Group, Kind, Movement, Progress, Role};
 
 const ORBIT_RADIUS: i32 = 24 * PIXEL;
 
 pub fn update_entities(floor: &mut FloorState, progress: &mut Progress) {
     floor.awake_count = 0;
+    floor.is_celebrating = false;
     floor.objective_position = Point::ZERO;
     for index in 0..floor.entities.get_count() {
         let entity = &mut floor.entities[index];
@@ -25,6 +26,9 @@ pub fn update_entities(floor: &mut FloorState, progress: &mut Progress) {
             let walk_velocity = if entity.is_living_monster() {
                 ai::update_monster(floor, progress, index)
             } else {
+                if kind.is_in(Group::Boss) {
+                    boss::update_boss_death(floor, progress, index);
+                }
                 Point::ZERO
             };
             move_body(floor, index, walk_velocity);

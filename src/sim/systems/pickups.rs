@@ -89,7 +89,7 @@ fn complete_objective(floor: &mut FloorState, progress: &mut Progress) {
     floor.remaining_objectives -= 1;
     floor.add_fuel(MAX_FUEL / 3);
     floor.start_screen_shake(Effect::Brazier);
-    shield_hero(floor, progress);
+    shield_hero(floor, progress, Kind::Shock);
     if floor.remaining_objectives <= 0 {
         floor.show_notification(Kind::Stair, progress.run.depth + 1);
     } else {
