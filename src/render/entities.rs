@@ -16,6 +16,7 @@ impl Canvas {
     pub(super) fn draw_entities(&mut self, game: &Game) {
         let floor = &game.floor;
         self.context.reset_style(layer::EMISSIVE);
+        self.context.outline = Color::BLUE;
         for marker in floor.iter_path_markers() {
             let step = marker - floor.tiles.get_flow_target(marker);
             let tip = self.to_screen_position(
@@ -23,7 +24,7 @@ impl Canvas {
             );
             // An arrowhead that advances one tile per beat.
             for angle in [-96, 96] {
-                self.draw_ray(tip, step.rotate_by(angle).with_length(5), 0, Color::BLUE);
+                self.draw_ray(tip, step.rotate_by(angle).with_length(4), 0, Color::BLUE);
             }
         }
         self.draw_props(game);

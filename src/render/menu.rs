@@ -39,8 +39,7 @@ impl Canvas {
         self.context.outline = if is_highlighted { Color::YELLOW } else { Color::SLATE };
         let background = if is_highlighted { Color::SLATE } else { Color::NIGHT };
         self.draw_rectangle(corner, ROW_WIDTH, ROW_HEIGHT - 3, background);
-        let reduction = if game.screen == Screen::Shop { kind.get_upgrade_reduction() } else { 0 };
-        self.draw_card(kind, corner.y(), progress.get_scaled_magnitude(kind) - reduction);
+        self.draw_card(kind, corner.y(), progress.get_scaled_magnitude(kind));
         if kind.is_in(Group::Band) {
             for index in 0..game.get_band_capacity() {
                 let sprite = kind.get_band_member(index).get_sprite();

@@ -39,10 +39,9 @@ pub fn deal_cards(game: &mut Game) {
     let mut dealt_mask = 0;
     // The first draws visit each evolution in turn, so that one that is due is always offered.
     for draw_index in Group::Evolution.get_range().start..DRAW_COUNT {
-        // The first card is an instrument or an evolution, if any is eligible. While the band has a
-        // free slot they all are, so that no run is left with the lute alone.
-        let is_instrument_draw =
-            (dealt_mask == 0 || free_slot_count > 0) && draw_index < DRAW_COUNT / 2;
+        // While the band has a free slot every card is an instrument, so that no run is left with the
+        // lute alone.
+        let is_instrument_draw = free_slot_count > 0 && draw_index < DRAW_COUNT / 2;
         let end = if is_instrument_draw {
             Group::Evolution.get_range().end
         } else {

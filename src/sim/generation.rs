@@ -6,8 +6,6 @@ use crate::point::Point;
 
 /// The hero's starting position.
 const CENTER: Point = Point::new(MAP_SIZE / 2 * TILE + TILE / 2, MAP_SIZE / 2 * TILE + TILE / 2);
-/// Every second room has a brazier, so an even count puts the last one between the exits.
-const ROOM_COUNT: i32 = 4;
 const CHEST_ROOM_NUMBER: i32 = 3;
 /// Tiles between the centers of adjacent rooms.
 const ROOM_SPACING: i32 = 8;
@@ -62,12 +60,12 @@ fn generate_arena(floor: &mut FloorState, progress: &Progress) -> Point {
 
 /// Carves rooms along a random walk, so that all are connected. Returns the last room's center.
 fn generate_rooms(floor: &mut FloorState, progress: &Progress) -> Point {
-    floor.remaining_objectives = ROOM_COUNT / 2;
+    floor.remaining_objectives = progress.run.get_biome().brazier_count.into();
     if progress.run.depth == 1 {
         (floor.is_prelude, floor.awaits_dash) = (true, true);
     } else {
         floor.pending_packs = progress.run.get_wave_size();
-        floor.show_notification(Kind::Fire, ROOM_COUNT / 2);
+        floor.show_notification(Kind::Fire, floor.remaining_objectives);
         // Each omen and no omen are equally likely.
         if let number @ 1.. = floor.random.next_below(Group::Omen.get_size() + 1) {
             floor.omen = Group::Omen.get_kind(number - 1);
@@ -75,7 +73,7 @@ fn generate_rooms(floor: &mut FloorState, progress: &Progress) -> Point {
         }
     }
     let (mut position, mut step, mut room_count) = (CENTER, Point::new(TILE, 0), 0);
-    while room_count < ROOM_COUNT {
+    while room_count < 2 * floor.remaining_objectives {
         for _ in 0..floor.random.next_below(4) {
             step = step.get_perpendicular();
         }

@@ -23,14 +23,6 @@ pub struct Progress {
     pub save: Save,
 }
 
-impl Kind {
-    /// How much less a level from the stall gives than any other level: half, rounded down.
-    /// At full strength, a full stall would make every run a win.
-    pub fn get_upgrade_reduction(self) -> i32 {
-        self.get_bonus_per_level() >> 1
-    }
-}
-
 impl Progress {
     /// The effective level of an instrument or a charm: cards, upgrades and the relic together.
     pub fn get_effective_level(&self, item: Kind) -> i32 {
@@ -42,7 +34,6 @@ impl Progress {
     /// The total bonus from all levels of `charm`.
     pub fn get_bonus(&self, charm: Kind) -> i32 {
         self.get_effective_level(charm) * charm.get_bonus_per_level()
-            - self.save.upgrades.get(charm) * charm.get_upgrade_reduction()
     }
 
     /// The bonus from the relic alone.
@@ -72,7 +63,7 @@ impl Progress {
         let depth = self.run.get_difficulty();
         let bonus_percent = match kind.get_role() {
             Role::Strike => self.get_bonus(Kind::Power),
-            Role::Monster => depth * (20 + 28 * depth),
+            Role::Monster => depth * (50 + 6 * depth * depth),
             _ => 100 * (self.chest_rarity - 1).max(0),
         };
         kind.get_magnitude() * (100 + bonus_percent) / 100

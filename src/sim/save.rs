@@ -74,11 +74,11 @@ impl Run {
 
     /// The number of packs that the start of an open floor, and each of its braziers, brings.
     pub fn get_wave_size(&self) -> i32 {
-        16 + 3 * self.get_difficulty()
+        10 + 3 * self.get_difficulty()
     }
 
     pub fn get_required_experience(&self) -> i32 {
-        120 + self.level * 84
+        120 + self.level * 160
     }
 }
 

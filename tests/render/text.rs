@@ -24,8 +24,7 @@ fn create_late_game() -> Harness {
 
 /// The text of the card of `kind`, with the number that the rules use.
 fn format_card(game: &Game, kind: Kind) -> String {
-    let reduction = if game.screen == Screen::Shop { kind.get_upgrade_reduction() } else { 0 };
-    format_description(kind, game.progress.get_scaled_magnitude(kind) - reduction)
+    format_description(kind, game.progress.get_scaled_magnitude(kind))
 }
 
 /// Highlights each row of the open menu, and asserts that its card and `get_extra_text` are readable.

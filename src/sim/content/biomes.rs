@@ -14,6 +14,8 @@ pub struct Biome {
     pub monsters: [Kind; 6],
     pub boss: Kind,
     pub song: Song,
+    /// Every second room has one, and the last is between the exits.
+    pub brazier_count: u8,
     /// The squared radius of a room, in tiles.
     pub room_size: u8,
     /// The exclusive bound of the random amount added to the size of a room or a passage.
@@ -39,6 +41,7 @@ pub static BIOMES: [Biome; 4] = [
         monsters: [Bat, Skull, Bat, Skull, Ghost, Ghost],
         boss: Pumpkin,
         song: Song::Graves,
+        brazier_count: 3,
         room_size: 14,
         size_variation: 0,
         pillar_product: NO_PILLARS,
@@ -53,6 +56,7 @@ pub static BIOMES: [Biome; 4] = [
         monsters: [Bat, Frog, Bat, Shroom, Slime, Slime],
         boss: Spider,
         song: Song::Caves,
+        brazier_count: 2,
         room_size: 9,
         size_variation: 9,
         pillar_product: NO_PILLARS,
@@ -67,6 +71,7 @@ pub static BIOMES: [Biome; 4] = [
         monsters: [Bat, Crab, Moth, Ghost, Puffer, Puffer],
         boss: Kraken,
         song: Song::Deep,
+        brazier_count: 2,
         room_size: 24,
         size_variation: 0,
         pillar_product: 4,
@@ -81,6 +86,7 @@ pub static BIOMES: [Biome; 4] = [
         monsters: [Bat, Imp, Bat, Snail, Moth, Eye],
         boss: Dragon,
         song: Song::Forge,
+        brazier_count: 2,
         room_size: 20,
         size_variation: 4,
         pillar_product: 9,

@@ -222,12 +222,12 @@ define_kinds! {
     },
     Snail: Monster {
         description: "SNAIL\nA TRAIL OF FIRE", sprite: Sprite::Snail,
-        health: 36, speed: 11, count: 2, attack_beats: parse_beats("x.x.x.x."),
+        health: 26, speed: 11, count: 2, attack_beats: parse_beats("x.x.x.x."),
         attack: Kind::Scorch, ..Monster::DEFAULT
     },
     Eye: Monster {
         description: "EYE\nSUMMONS", sprite: Sprite::Eye,
-        health: 26, speed: 9, movement: Movement::Flee,
+        health: 20, speed: 9, movement: Movement::Flee,
         attack_beats: parse_beats("x......."), attack: Kind::Minion, ..Monster::DEFAULT
     },
     // Drops fuel only: hunters spawn without limit, so experience from them could be farmed.
@@ -240,17 +240,17 @@ define_kinds! {
     Pumpkin: Boss {
         description: "PUMPKIN KING\nSOWS SKULLS",
         sprites: [Sprite::PumpkinTop, Sprite::PumpkinJaw, Sprite::PumpkinLimb],
-        health: 740, radius: 12, stages: [Kind::Pumpkin1, Kind::Pumpkin2, Kind::Pumpkin3],
+        health: 1080, radius: 12, stages: [Kind::Pumpkin1, Kind::Pumpkin2, Kind::Pumpkin3],
     },
     Spider: Boss {
         description: "MOTHER SPIDER\nSTEALS A PART",
         sprites: [Sprite::SpiderTop, Sprite::SpiderJaw, Sprite::SpiderLimb],
-        health: 600, radius: 9, stages: [Kind::Spider1, Kind::Spider2, Kind::Spider3],
+        health: 300, radius: 9, stages: [Kind::Spider1, Kind::Spider2, Kind::Spider3],
     },
     Kraken: Boss {
         description: "KRAKEN\nDROWNS THE LIGHT",
         sprites: [Sprite::KrakenTop, Sprite::KrakenJaw, Sprite::KrakenLimb],
-        health: 700, radius: 12, stages: [Kind::Kraken1, Kind::Kraken2, Kind::Kraken3],
+        health: 600, radius: 12, stages: [Kind::Kraken1, Kind::Kraken2, Kind::Kraken3],
     },
     Dragon: Boss {
         description: "DRAGON\nRUSHES THE BEAT",
@@ -259,16 +259,16 @@ define_kinds! {
     },
 
     Pumpkin1: BossStage {
-        speed: 14, attacks: [Kind::Seeds, Kind::Bulbs], close_attack: Kind::Seeds, lunge_speed: 76,
-        ..BossStage::DEFAULT
+        attack_beats: parse_beats("x...x..."), attacks: [Kind::Seeds, Kind::Bulbs],
+        close_attack: Kind::Bulbs, ..BossStage::DEFAULT
     },
     Pumpkin2: BossStage {
-        speed: 16, attacks: [Kind::Seeds, Kind::Bulbs], close_attack: Kind::Spikes, lunge_speed: 90,
-        ..BossStage::DEFAULT
+        attack_beats: parse_beats("x...x..."), attacks: [Kind::Seeds, Kind::Bulbs],
+        close_attack: Kind::Spikes, lunge_speed: 40, ..BossStage::DEFAULT
     },
     Pumpkin3: BossStage {
-        speed: 16, attack_beats: parse_beats("xx.xx.x."), attacks: [Kind::Halo, Kind::Bulbs],
-        close_attack: Kind::Halo, lunge_speed: 76, ..BossStage::DEFAULT
+        attacks: [Kind::Halo, Kind::Bulbs], close_attack: Kind::Halo, lunge_speed: 40,
+        ..BossStage::DEFAULT
     },
     Spider1: BossStage {
         speed: 14, attack_beats: parse_beats("x...x..."), attacks: [Kind::Webs, Kind::Brood],
@@ -308,13 +308,13 @@ define_kinds! {
     },
 
     Bulbs: Projectile {
-        speed: 30, lifetime_ticks: 50, count: 3, spread: 50, drop: Kind::Sprout,
+        speed: 30, lifetime_ticks: 50, count: 2, spread: 128, drop: Kind::Sprout,
         ..Projectile::DEFAULT
     },
     Seeds: Projectile { speed: 40, count: 7, spread: 20, ..Projectile::DEFAULT },
     Halo: Projectile { speed: 30, count: 14, spread: 18, ..Projectile::DEFAULT },
     Webs: Projectile {
-        speed: 40, lifetime_ticks: 40, count: 7, spread: 37, drop: Kind::Scorch,
+        speed: 40, lifetime_ticks: 40, count: 5, spread: 50, drop: Kind::Scorch,
         ..Projectile::DEFAULT
     },
     Whirl: Projectile {
@@ -372,7 +372,7 @@ define_kinds! {
         value: 3, radius: 1, style: RenderStyle::Ring, color: Color::YELLOW, ..Pickup::DEFAULT
     },
     Oil: Pickup {
-        value: 20, radius: 1, style: RenderStyle::Ring, color: Color::ORANGE, ..Pickup::DEFAULT
+        value: 90, radius: 1, style: RenderStyle::Ring, color: Color::ORANGE, ..Pickup::DEFAULT
     },
     Heal: Pickup {
         description: "REST\n+# HEALTH", sprite: Sprite::Heart, value: 1, light_radius: 32,

@@ -7,7 +7,7 @@ use crate::point::{PIXEL, Point};
 use crate::sim::{FloorState, Group, Kind, MAX_FUEL, MAX_LEVEL, Movement, Progress};
 
 /// The damage that each step of the streak adds.
-pub const STREAK_DAMAGE_PERCENT: i32 = 10;
+pub const STREAK_DAMAGE_PERCENT: i32 = 15;
 /// Without a target, a strike is aimed this far ahead of the hero.
 const DEFAULT_AIM_DISTANCE: i32 = 40 * PIXEL;
 

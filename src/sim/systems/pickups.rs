@@ -49,9 +49,9 @@ pub fn spawn_drops(floor: &mut FloorState, progress: &mut Progress, index: usize
         drop_item(floor, progress, Kind::Coins, position);
         floor.start_screen_shake(Effect::Brazier);
     }
-    // One or two hearts per floor, given that kills per floor grow with depth.
+    // A few hearts on floor 1, one on floor 5, and rarely any in the last biome.
     if kind.get_drop() == Kind::Ember
-        && floor.random.next_below(30 + 50 * progress.run.get_difficulty()) == 0
+        && floor.random.next_below(30 + 8 * progress.run.get_difficulty().pow(2)) == 0
     {
         drop_item(floor, progress, Kind::Heal, position);
     }

@@ -14,7 +14,7 @@ pub fn update_spawner(floor: &mut FloorState, progress: &Progress) {
     // Packs spawn on every side, inside the rock too. Their number is finite, so that a floor
     // cannot be farmed.
     if floor.pending_packs > 0
-        && floor.awake_count < 4 + 8 * run.get_difficulty()
+        && floor.awake_count < 8 + 8 * run.get_difficulty()
         && tick > floor.next_pack_tick
     {
         floor.pending_packs -= 1;
