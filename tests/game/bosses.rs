@@ -6,7 +6,8 @@ use thirteen_below::audio::Song;
 use thirteen_below::point::Point;
 use thirteen_below::sim::content::Trait;
 use thirteen_below::sim::{
-    Entity, Group, Kind, LAST_FLOOR, MAX_FUEL, MAX_LEVEL, Screen, TICKS_PER_SECOND,
+    BOSS_DEATH_TICKS, Entity, Group, Kind, LAST_FLOOR, MAX_FUEL, MAX_LEVEL, Screen,
+    TICKS_PER_SECOND,
 };
 
 const STAGES: [i32; 3] = [1, 2, 3];
@@ -68,7 +69,7 @@ fn stage_changes_at_each_third_of_health_and_is_announced() {
             game.run_ticks(1);
             let floor = &game.floor;
             assert_eq!(
-                (floor.boss_stage, floor.boss_script, floor.notification.kind == boss),
+                (floor.boss_stage, floor.boss_script, floor.notification.kind == Kind::NextStage),
                 (stage, boss.get_stage(stage - 1), is_new_stage),
                 "stage, script and announcement of {boss:?} at {health} of 300 health"
             );
@@ -292,4 +293,39 @@ fn stair_works_after_second_boss_on_same_floor() {
     }
     game.move_hero_to(Kind::Stair);
     game.wait_until("floor 4", TICKS_PER_SECOND, |game| game.progress.run.depth == 4);
+}
+
+#[test]
+fn boss_dies_in_bar_of_fireworks_before_any_menu() {
+    let mut game = Harness::on_floor(3, 0);
+    let boss = game.find_first_mut(Kind::Pumpkin);
+    boss.health = 1;
+    let position = boss.position;
+    game.spawn_from(Kind::Bell, position, Point::ZERO);
+    game.run_ticks(2);
+    game.progress.run.experience = game.progress.run.get_required_experience();
+    let mut burst_count = 0;
+    let tick_count = game.wait_until("the cards", 2 * BOSS_DEATH_TICKS, |game| {
+        burst_count +=
+            i32::from(game.floor.rhythm.is_step_start && game.has_entity(Kind::Firework));
+        game.spawn_entity(Kind::Spore, 0, 0);
+        assert_eq!(game.progress.run.health, game.progress.get_max_health(), "the health");
+        game.screen == Screen::Cards
+    });
+    assert_in_range("the ticks to the cards", tick_count, BOSS_DEATH_TICKS - 4..);
+    assert_in_range("the number of bursts", burst_count, 14..);
+}
+
+#[test]
+fn each_later_stage_is_announced_and_drops_heart() {
+    let mut game = create_fight(Kind::Pumpkin, 1, FAR_DISTANCE);
+    assert_eq!(game.floor.notification.kind, Kind::Pumpkin, "the first notification");
+    for stage in [2, 3] {
+        game.find_first_mut(Kind::Pumpkin).health = DUMMY_HEALTH * (7 - 2 * stage) / 6;
+        game.run_ticks(1);
+        let notification = game.floor.notification;
+        let found =
+            (notification.kind, notification.number, game.find_all(Kind::Heal).len() as i32);
+        assert_eq!(found, (Kind::NextStage, stage, stage - 1), "the notification and the hearts");
+    }
 }

@@ -61,15 +61,17 @@ fn card_for_defeating_boss_offers_instrument_for_new_slot() {
 }
 
 #[test]
-fn first_card_is_instrument_whenever_one_is_eligible() {
+fn evolution_that_is_due_is_always_first_card_and_is_announced() {
     let mut game = Harness::on_cleared_floor(1, 0);
     game.set_effective_level(Kind::Lute, MAX_LEVEL);
-    game.set_effective_level(Kind::Drum, 1);
+    game.set_effective_level(Kind::Power, 1);
     for _ in 0..200 {
         game.screen = Screen::Play;
         game.trigger_level_up();
-        assert_eq!(game.get_rows()[0], Kind::Drum);
+        assert_eq!(game.get_rows()[0], Kind::Ballad, "the first card");
     }
+    game.confirm_screen();
+    assert_eq!(game.floor.notification.kind, Kind::Ballad, "the notification");
 }
 
 #[test]

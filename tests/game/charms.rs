@@ -36,13 +36,13 @@ fn assert_percent_per_rank(
 }
 
 #[test]
-fn upgrade_gives_half_of_card_bonus_rounded_up() {
+fn upgrade_gives_same_bonus_as_card() {
     for charm in Group::Charm.iter_kinds().filter(|charm| charm.is_upgradable()) {
         let mut progress = Harness::at_camp().progress;
         progress.run.levels.set(charm, 1);
         progress.save.upgrades.set(charm, MAX_UPGRADE_LEVEL);
         let bonus = charm.get_bonus_per_level();
-        let expected = bonus + MAX_UPGRADE_LEVEL * ((bonus + 1) / 2);
+        let expected = bonus + MAX_UPGRADE_LEVEL * bonus;
         assert_eq!(progress.get_bonus(charm), expected, "the bonus of {charm:?}");
     }
 }

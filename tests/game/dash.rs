@@ -119,15 +119,60 @@ fn dash_never_enters_wall() {
 }
 
 #[test]
-fn press_off_beat_only_ends_streak() {
+fn press_off_beat_hops_without_safety_and_keeps_streak() {
     let mut game = create_game();
     game.dash_on_beat();
     game.run_ticks(DASH_TICKS);
     wait_for_offbeat(&mut game);
-    let position = game.floor.hero.position;
-    assert_eq!(game.floor.get_streak(), 1, "the streak before the miss");
+    let start = game.floor.hero.position;
     game.press_dash();
-    assert_eq!((game.floor.get_streak(), game.floor.hero.position), (0, position));
+    game.run_ticks(DASH_TICKS);
+    assert_in_range("the pixels of a hop", game.get_distance(start), 8..16);
+    assert_eq!(game.floor.get_streak(), 1, "the streak after a miss");
+    wait_for_offbeat(&mut game);
+    game.press_dash();
+    game.hit_hero();
+    assert_eq!(game.progress.run.health, game.progress.get_max_health() - 1, "health after a hop");
+}
+
+#[test]
+fn dash_strikes_with_whole_band_and_hop_does_not() {
+    let band = [Kind::Bell, Kind::Violin];
+    for is_on_beat in [true, false] {
+        let mut game = create_game();
+        band.into_iter().for_each(|instrument| game.set_effective_level(instrument, 1));
+        if is_on_beat {
+            game.wait_for_beat()
+        } else {
+            wait_for_offbeat(&mut game)
+        }
+        game.floor.entities.clear();
+        game.press_dash();
+        assert_eq!(band.map(|kind| game.has_entity(kind)), [is_on_beat; 2], "strikes of {band:?}");
+    }
+}
+
+#[test]
+fn mashing_covers_less_ground_than_dashing_on_each_beat() {
+    let measure_distance = |is_pressed: &dyn Fn(&Harness, i32) -> bool| {
+        let mut game = create_game();
+        game.restart_song(Song::Graves);
+        let steps = (0..10 * TICKS_PER_SECOND).map(|tick| {
+            let (start, action_mask) = (game.floor.hero.position, is_pressed(&game, tick).into());
+            game.update(Input { action_mask, ..Input::default() });
+            (std::mem::replace(&mut game.floor.hero.position, start) - start).x()
+        });
+        steps.sum::<i32>()
+    };
+    let timed = measure_distance(&|game, _| game.floor.rhythm.get_starting_beat().is_some());
+    for interval_ticks in 1..18 {
+        let mashed = measure_distance(&|_, tick| tick > 9 && (tick - 10) % interval_ticks == 0);
+        assert_in_range(
+            &format!("the distance at {interval_ticks} ticks a press"),
+            mashed,
+            ..timed,
+        );
+    }
 }
 
 #[test]
@@ -210,7 +255,7 @@ fn each_streak_step_adds_damage_and_light() {
 #[test]
 fn streak_adds_notes_to_song() {
     let [without, with] = [0, MAX_STREAK].map(|streak| {
-        let mut game = Harness::on_cleared_floor(1, 0);
+        let mut game = Harness::on_cleared_floor(2, 0);
         for _ in 0..TWO_BAR_TIMEOUT {
             game.floor.streak_ticks = streak * STREAK_STEP_TICKS;
             game.run_ticks(1);
@@ -274,17 +319,5 @@ fn each_hero_of_duet_dashes_on_own_button() {
             [action_mask & 1 != 0, action_mask & 2 != 0],
             "action_mask {action_mask}"
         );
-    }
-}
-
-#[test]
-fn only_first_floor_shows_dash_hint() {
-    for depth in [1, 2] {
-        let mut game = Harness::on_cleared_floor(depth, 0);
-        let shows_hint = (0..15 * TICKS_PER_SECOND).any(|_| {
-            game.run_ticks(1);
-            game.floor.notification.kind == Kind::DashHint
-        });
-        assert_eq!(shows_hint, depth == 1, "whether floor {depth} shows the hint");
     }
 }

@@ -23,21 +23,18 @@ fn collect_timbres(instrument: Kind, level: i32) -> BTreeSet<i32> {
 }
 
 #[test]
-fn every_paired_instrument_has_one_evolution_and_both_cards_name_pair() {
+fn every_paired_instrument_has_one_evolution_and_its_card_says_how() {
     let mut instruments: Vec<_> = Group::Evolution.iter_kinds().map(get_instrument).collect();
     instruments.sort();
-    let is_paired = |&instrument: &Kind| format_description(instrument, 0).contains("PAIRS WITH");
+    let is_paired = |&instrument: &Kind| format_description(instrument, 0).contains("EVOLVES AT");
     let expected: Vec<_> = Group::Instrument.iter_kinds().filter(is_paired).collect();
     assert_eq!(instruments, expected, "the instruments that have an evolution");
     for evolution in Group::Evolution.iter_kinds() {
         let instrument = get_instrument(evolution);
-        for card in [instrument, evolution] {
-            for kind in [instrument, evolution.get_required_charm()] {
-                let (text, name) =
-                    (format_description(card, 0), format!("{kind:?}").to_uppercase());
-                assert!(text.contains(&name), "expected {name} on {card:?}, found {text:?}");
-            }
-        }
+        let charm = format!("{:?}", evolution.get_required_charm()).to_uppercase();
+        let (text, expected) =
+            (format_description(instrument, 0), format!("LEVEL {MAX_LEVEL} WITH {charm}"));
+        assert!(text.ends_with(&expected), "expected {expected} on {instrument:?}, found {text:?}");
     }
 }
 

@@ -5,8 +5,8 @@ use thirteen_below::devtools::is_on_screen;
 use thirteen_below::point::{PIXEL, Point};
 use thirteen_below::render::SIZE;
 use thirteen_below::sim::{
-    Group, Input, Kind, LAST_FLOOR, MAP_SIZE, MAX_DEFLECTION, MAX_FUEL, Screen, TICKS_PER_SECOND,
-    TILE, Tile,
+    Group, Kind, LAST_FLOOR, MAP_SIZE, MAX_DEFLECTION, MAX_FUEL, Screen, TICKS_PER_SECOND, TILE,
+    Tile,
 };
 
 fn count_seen_tiles(game: &Harness) -> usize {
@@ -56,22 +56,18 @@ fn elite_guards_chest() {
 }
 
 #[test]
-fn floor_is_safe_and_keeps_its_hint_until_player_moves() {
+fn floor_is_safe_until_player_moves() {
     for (seed, depth) in
         (0..60).zip([1, 1, 1, 2, 3, 5, 8, 11, LAST_FLOOR, 1000].into_iter().cycle())
     {
         let mut game = Harness::at_floor_start(depth, seed);
-        // A dash press is not a move.
-        for tick in 0..60 * TICKS_PER_SECOND {
-            game.update(Input { action_mask: (tick % 50 == 49).into(), ..Input::default() });
-        }
+        game.run_ticks(60 * TICKS_PER_SECOND);
         let floor = &game.floor;
         assert_eq!(
             (game.progress.run.health, floor.get_fuel(100), floor.tick_count),
             (game.progress.get_max_health(), 100, 1),
             "health, fuel and tick count on floor {depth}, seed {seed}"
         );
-        assert_in_range("the hint's end tick", floor.notification.end_tick, 3 * TICKS_PER_SECOND..);
         game.steer_hero(RIGHT, 1);
         game.run_ticks(10);
         assert_eq!(game.floor.tick_count, 12, "the tick count after the first move");
@@ -91,6 +87,7 @@ fn each_brazier_refuels_and_queues_wave_and_last_opens_stair() {
         game.move_hero_to(Kind::Brazier);
         game.run_ticks(1);
         assert_in_range("the fuel percentage", game.floor.get_fuel(100), 20..);
+        game.confirm_screen();
         game.wait_until("a pack", 5 * TICKS_PER_SECOND, |game| game.iter_monsters().count() > 0);
     }
     game.move_hero_to(Kind::Stair);
@@ -155,7 +152,7 @@ fn packs_and_hunters_spawn_off_screen() {
 
 #[test]
 fn packs_arrive_within_seconds_and_are_finite() {
-    for depth in [1, 5, 15, 247, 1000] {
+    for depth in [2, 5, 15, 247, 1000] {
         let mut game = Harness::on_floor(depth, 0);
         game.make_invulnerable();
         let pack_count = game.floor.pending_packs;
@@ -195,7 +192,7 @@ fn monster_health_never_falls_with_depth_and_drops_work_on_any_floor() {
 }
 
 #[test]
-fn path_markers_lead_to_objective_and_walking_reveals_minimap() {
+fn path_markers_lead_to_objective_and_walking_reveals_map() {
     for seed in 0..30 {
         let mut game = Harness::on_cleared_floor([1, 4, 7, 10][seed as usize % 4], seed);
         game.run_ticks(1);

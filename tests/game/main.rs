@@ -4,6 +4,7 @@
 #[path = "../harness/mod.rs"]
 pub mod harness;
 
+mod beginning;
 mod bosses;
 mod cards;
 mod charms;

@@ -6,8 +6,8 @@ use std::fs;
 use thirteen_below::audio::has_note;
 use thirteen_below::sim::content::Trait;
 use thirteen_below::sim::{
-    BIOMES, Group, Kind, LAST_FLOOR, MAX_LEVEL, MAX_STREAK, MAX_UPGRADE_LEVEL, Movement,
-    STREAK_DAMAGE_PERCENT, STREAK_STEP_TICKS, TICKS_PER_SECOND,
+    BIOMES, Group, Kind, LAST_FLOOR, MAX_LEVEL, MAX_STREAK, Movement, STREAK_DAMAGE_PERCENT,
+    STREAK_STEP_TICKS, TICKS_PER_SECOND,
 };
 
 /// Cargo runs a test in its package's directory.
@@ -52,14 +52,9 @@ fn format_item_tables() -> String {
         [format!("{kind:?}"), format_name(instrument), format_name(charm), format_card(kind)]
     });
     let charms = Group::Charm.iter_kinds().map(|kind| {
-        let mut progress = Harness::at_camp().progress;
-        let prices = (0..MAX_UPGRADE_LEVEL).map(|level| {
-            progress.save.upgrades.set(kind, level);
-            progress.get_upgrade_price(kind)
-        });
-        let prices = if kind.is_upgradable() { format_list(prices) } else { "not sold".into() };
+        let is_sold = if kind.is_upgradable() { "yes" } else { "no" };
         let is_relic = if kind.has_trait(Trait::IsRelic) { "yes" } else { "no" };
-        [format_name(kind), format_card(kind), prices, is_relic.into()]
+        [format_name(kind), format_card(kind), is_sold.into(), is_relic.into()]
     });
     let relics = Group::RuleRelic.iter_kinds().map(|kind| {
         let percentages = [1, 2, 3].map(|rarity| rarity * kind.get_bonus_per_level());
@@ -75,7 +70,7 @@ fn format_item_tables() -> String {
             instruments,
         ),
         format_table("Evolutions", ["Evolution", "Instrument", "Charm", "Card"], evolutions),
-        format_table("Charms", ["Charm", "Each level", "Prices at the stall", "Relic"], charms),
+        format_table("Charms", ["Charm", "Each level", "At the stall", "Relic"], charms),
         format_table("Rule relics", ["Relic", "Card at rarity 1", "Percentage, by rarity"], relics),
         format_table("Ready-made bands", ["Band", "Members, in slot order"], bands),
     ]

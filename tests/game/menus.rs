@@ -60,14 +60,14 @@ fn each_setting_toggles_its_own_field() {
     for setting in settings {
         let mut game = Harness::on_floor(1, 0);
         game.press_button(Button::Pause);
-        let was_enabled = game.progress.is_setting_enabled(setting);
+        let was_enabled = game.progress.save.is_switch_on(setting);
         game.select_row(setting);
         let save = game.progress.save;
         assert_eq!(
             [save.sound_disabled, save.crt_disabled, save.shake_disabled, save.duet_enabled],
             settings.map(|kind| i32::from(kind == setting))
         );
-        assert_eq!(game.progress.is_setting_enabled(setting), !was_enabled, "{setting:?}");
+        assert_eq!(game.progress.save.is_switch_on(setting), !was_enabled, "{setting:?}");
     }
 }
 
@@ -78,13 +78,13 @@ fn stall_sells_each_level_at_rising_price_and_upgrades_persist() {
     game.move_hero_to(Kind::Shop);
     game.wait_for_screen(Screen::Shop);
     let charms: Vec<_> = Group::Charm.iter_kinds().filter(|kind| kind.is_upgradable()).collect();
-    assert_eq!(game.get_rows()[1..], charms);
+    assert_eq!(game.get_rows()[1..=charms.len()], charms, "the rows of the stall");
+    let mut previous_price = 0;
     for charm in charms {
-        let mut previous_price = 0;
         for level in 0..=MAX_UPGRADE_LEVEL {
-            let price = game.progress.get_upgrade_price(charm);
-            assert_in_range("the price", price, previous_price + 1..);
-            previous_price = price;
+            let price = game.progress.get_upgrade_price();
+            assert_in_range("the price", price, previous_price + 1..=previous_price + 20);
+            previous_price = price - i32::from(level == MAX_UPGRADE_LEVEL);
             for gold in [price - 1, price] {
                 game.progress.save.banked_gold = gold;
                 game.select_row(charm);

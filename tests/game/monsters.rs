@@ -208,10 +208,10 @@ fn wall_stops_projectile() {
 }
 
 #[test]
-fn only_projectiles_use_hurt_color() {
+fn only_projectiles_and_recoil_use_hurt_color() {
     for kind in Kind::iter_all() {
-        let is_projectile = kind.get_role() == Role::Projectile;
-        assert_eq!(kind.get_color() == Color::HURT, is_projectile, "whether {kind:?} is HURT");
+        let is_danger = kind.get_role() == Role::Projectile || kind == Kind::Recoil;
+        assert_eq!(kind.get_color() == Color::HURT, is_danger, "whether {kind:?} is HURT");
     }
 }
 

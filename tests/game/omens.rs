@@ -22,7 +22,7 @@ fn only_open_floors_after_first_announce_omens() {
             game.floor.notification.kind
         }))
     };
-    assert_eq!(collect_notifications(1), [Kind::Brazier].into());
+    assert_eq!(Harness::at_floor_start(1, 0).floor.notification.end_tick, 0, "an omen on floor 1");
     assert_eq!(collect_notifications(2), Group::Omen.iter_kinds().chain([NO_OMEN]).collect());
     assert_eq!(collect_notifications(3), [Kind::Pumpkin].into());
 }

@@ -114,7 +114,7 @@ fn choir_makes_only_lit_braziers_play_band() {
 }
 
 #[test]
-fn flourish_plays_whole_band_on_dash_but_not_on_miss() {
+fn flourish_multiplies_strike_of_dash() {
     let band = [Kind::Lute, Kind::Drum, Kind::Bell, Kind::Violin];
     for rarity in RARITIES {
         let mut game = Harness::in_open_area();
@@ -130,8 +130,9 @@ fn flourish_plays_whole_band_on_dash_but_not_on_miss() {
 
         // The dash has also started a streak, which applies to its own strikes.
         let expected = band.map(|instrument| {
-            let percent = 100 + STREAK_DAMAGE_PERCENT;
-            get_relic_damage(instrument, Kind::Flourish, rarity) * percent / 100
+            let damage =
+                get_relic_damage(instrument, Kind::Flourish, rarity) + instrument.get_magnitude();
+            damage * (100 + STREAK_DAMAGE_PERCENT) / 100
         });
         assert_eq!(flourish_damage, expected, "the damage of {band:?} at rarity {rarity}");
     }
@@ -203,7 +204,7 @@ fn relic_is_kept_only_by_going_home() {
         "the level of {lost_relic:?} after death"
     );
 
-    game.take_exit(Kind::Stair);
+    game.select_row(Kind::NewRun);
     game.steer_hero(RIGHT, 2);
     take_relic(&mut game);
     let kept_relic = game.progress.run.relic;

@@ -210,7 +210,7 @@ fn reduced_motion_disables_shake_only_in_new_save() {
         let mut game = Harness::at_title(0);
         game.progress.save = save;
         game.start(0, true);
-        assert_eq!(game.progress.is_setting_enabled(Kind::Shake), expected, "whether shake is on");
+        assert_eq!(game.progress.save.is_switch_on(Kind::Shake), expected, "whether shake is on");
     }
 }
 
@@ -229,4 +229,17 @@ fn attract_mode_leaves_save_unchanged() {
     assert_in_range("the most kills in one fight", max_kill_count, 10..);
     game.press_button(Button::Confirm);
     assert_eq!((game.screen, game.progress.run), (Screen::Play, run));
+}
+
+#[test]
+fn released_saves_have_no_beat_delay_and_keep_one_that_is_set() {
+    for bytes in [VERSION_1, VERSION_1_FLOOR_2] {
+        let mut game = load_save(bytes);
+        assert_eq!(game.progress.save.get_beat_delay_ticks(), 0, "the delay of a released save");
+        game.press_button(Button::Confirm);
+        game.press_button(Button::Pause);
+        (0..4).for_each(|_| game.select_row(Kind::Delay));
+        let delay_ticks = game.reopen().progress.save.get_beat_delay_ticks();
+        assert_eq!(delay_ticks, TICKS_PER_SECOND / 5, "the delay after four steps and a restart");
+    }
 }

@@ -9,8 +9,8 @@ use thirteen_below::audio::{MAX_NOTES, Note, Song};
 use thirteen_below::devtools::scene;
 use thirteen_below::point::{PIXEL, Point};
 use thirteen_below::sim::{
-    Button, Entity, Game, Group, Input, Kind, MAX_DEFLECTION, MAX_LEVEL, Save, Screen,
-    TICKS_PER_SECOND, TILE,
+    BOSS_DEATH_TICKS, Button, Entity, Game, Group, Input, Kind, MAX_DEFLECTION, MAX_LEVEL, Save,
+    Screen, TICKS_PER_SECOND, TILE,
 };
 
 pub const RIGHT: Point = Point::new(MAX_DEFLECTION, 0);
@@ -57,10 +57,11 @@ impl Harness {
         game
     }
 
-    /// As [`Self::on_floor`], without monsters.
+    /// As [`Self::on_floor`], without monsters, and past any prelude.
     pub fn on_cleared_floor(depth: i32, seed: u32) -> Self {
         let mut game = Self::on_floor(depth, seed);
         game.remove_monsters();
+        game.floor.is_prelude = false;
         game
     }
 
@@ -241,14 +242,16 @@ impl Harness {
         monster.health = 1;
         let position = monster.position;
         self.spawn_from(Kind::Bell, position, Point::ZERO);
-        self.wait_until(&format!("the death of {kind:?}"), TICKS_PER_SECOND, |game| {
-            game.find_all(kind).len() == expected_count
-        });
+        self.wait_until(
+            &format!("the death of {kind:?}"),
+            BOSS_DEATH_TICKS + TICKS_PER_SECOND,
+            |game| game.find_all(kind).len() == expected_count,
+        );
     }
 
     /// Runs one tick in which a projectile touches the hero, without invulnerability.
     pub fn hit_hero(&mut self) {
-        self.floor.invulnerable_until = 0;
+        (self.floor.invulnerable_until, self.floor.is_prelude) = (0, false);
         self.spawn_entity(Kind::Spore, 0, 0);
         self.run_ticks(1);
         self.find_first_mut(Kind::Spore).remaining_ticks = 0;

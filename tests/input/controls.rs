@@ -1,6 +1,7 @@
-use crate::driver::{Device, InputDriver};
+use crate::driver::{DEVICES, Device, InputDriver};
 use thirteen_below::input::{Button, DEAD_ZONE, MAX_DEFLECTION, PointerPhase, button};
 use thirteen_below::point::Point;
+use thirteen_below::sim::Kind;
 
 pub const RIGHT: Point = Point::new(MAX_DEFLECTION, 0);
 
@@ -73,4 +74,23 @@ fn latency_is_part_of_every_input() {
     let mut driver = InputDriver::new_at_camp(Device::Keyboard);
     driver.console.controls.pending_input.latency_ticks = 7;
     assert_eq!(driver.run_ticks(3).latency_ticks, 7);
+}
+
+#[test]
+fn device_that_dismissed_the_title_is_the_one_in_use() {
+    for device in DEVICES {
+        let mut driver = InputDriver::new(device);
+        driver.console.controls.device =
+            DEVICES.into_iter().find(|&other| other != device).unwrap();
+        driver.select_row(0);
+        assert_eq!(driver.console.controls.device, device, "the device that the hints speak of");
+    }
+}
+
+#[test]
+fn beat_delay_adds_to_the_latency_of_each_input() {
+    let mut driver = InputDriver::new_at_camp(Device::Keyboard);
+    driver.console.controls.pending_input.latency_ticks = 7;
+    driver.console.game.progress.save.cycle_setting(Kind::Delay);
+    assert_eq!(driver.run_ticks(3).latency_ticks, 10, "7 ticks and one step of 50 ms");
 }

@@ -11,17 +11,9 @@ use thirteen_below::sim::{Game, ROW_HEIGHT, Screen};
 
 const TIMEOUT_TICKS: i32 = 600;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Device {
-    Keyboard,
-    Mouse,
-    Touch,
-    Gamepad,
-}
+pub use thirteen_below::input::Device;
 
-impl Device {
-    pub const ALL: [Self; 4] = [Self::Keyboard, Self::Mouse, Self::Touch, Self::Gamepad];
-}
+pub const DEVICES: [Device; 4] = [Device::Keyboard, Device::Mouse, Device::Touch, Device::Gamepad];
 
 pub struct InputDriver {
     pub device: Device,

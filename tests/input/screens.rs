@@ -1,4 +1,4 @@
-use crate::driver::{Device, InputDriver};
+use crate::driver::{DEVICES, Device, InputDriver};
 use thirteen_below::point::Point;
 use thirteen_below::sim::{Entity, Game, Kind, LAST_FLOOR, Screen, TILE};
 
@@ -41,6 +41,7 @@ fn walk_into(driver: &mut InputDriver, depth: i32, kind: Kind, configure: impl F
     game.enter_floor(depth.min(1));
     game.enter_floor(depth);
     game.floor.entities.clear();
+    game.floor.is_prelude = false;
     (game.progress.run.health, game.floor.remaining_objectives) = (1, 0);
     let path = [0, 1, 2].map(|index| game.floor.hero.position + Point::new(index * TILE, 0));
     for position in path {
@@ -57,7 +58,7 @@ fn walk_into(driver: &mut InputDriver, depth: i32, kind: Kind, configure: impl F
 #[test]
 fn each_device_alone_reaches_and_leaves_every_screen() {
     for &screen in SCREENS {
-        for device in Device::ALL {
+        for device in DEVICES {
             let mut driver = reach_screen(device, screen);
             if screen == Screen::Play {
                 driver.press_pause();
@@ -72,11 +73,12 @@ fn each_device_alone_reaches_and_leaves_every_screen() {
 #[test]
 fn each_device_alone_selects_every_row_of_the_pause_menu_and_the_shop() {
     for screen in [Screen::Pause, Screen::Shop] {
-        for device in Device::ALL {
+        for device in DEVICES {
             let mut driver = reach_screen(device, screen);
             let row_count = driver.console.game.menu.row_count;
             assert!(row_count > 1, "expected several rows in {screen:?}, got {row_count}");
-            for row_index in 1..row_count {
+            // The last row of the stall closes it.
+            for row_index in 1..row_count - i32::from(screen == Screen::Shop) {
                 driver.select_row(row_index);
                 assert_eq!(driver.console.game.menu.cursor, row_index, "{screen:?}, {device:?}");
             }
@@ -93,7 +95,7 @@ fn each_device_alone_selects_every_row_of_the_pause_menu_and_the_shop() {
 
 #[test]
 fn each_device_alone_scrolls_to_the_end_of_the_codex_and_closes_it_there() {
-    for device in Device::ALL {
+    for device in DEVICES {
         let mut driver = reach_screen(device, Screen::Codex);
         let last_index = driver.console.game.menu.row_count - 1;
         for row_index in 1..=last_index {
@@ -107,7 +109,7 @@ fn each_device_alone_scrolls_to_the_end_of_the_codex_and_closes_it_there() {
 
 #[test]
 fn band_menu_starts_the_floor_or_returns_to_camp() {
-    for device in Device::ALL {
+    for device in DEVICES {
         for (row_index, expected_depth) in [(0, 0), (1, 4)] {
             let mut driver = reach_screen(device, Screen::Bands);
             driver.select_row(row_index);
@@ -121,7 +123,7 @@ fn band_menu_starts_the_floor_or_returns_to_camp() {
 #[test]
 fn paused_game_sleeps_and_each_device_wakes_it() {
     for duet_enabled in [0, 1] {
-        for device in Device::ALL {
+        for device in DEVICES {
             let mut driver = reach_screen(device, Screen::Pause);
             driver.console.game.progress.save.duet_enabled = duet_enabled;
             driver.run_ticks(600);

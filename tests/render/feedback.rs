@@ -4,9 +4,8 @@ use crate::frame::{Frame, assert_text_is_readable};
 use crate::harness::*;
 use crate::room::{create_room, spawn_posed};
 use thirteen_below::glyphs::Color;
-use thirteen_below::render::SIZE;
 use thirteen_below::sim::{
-    DASH_TICKS, Group, Kind, MAX_FUEL, MAX_LEVEL, MAX_STREAK, STREAK_STEP_TICKS,
+    DASH_TICKS, Group, Kind, MAX_STREAK, STREAK_DAMAGE_PERCENT, STREAK_STEP_TICKS, TICKS_PER_SECOND,
 };
 
 /// Covers the square of 24 pixels around (`x`, `y`) with entities of `kinds`.
@@ -71,42 +70,87 @@ fn miss_is_labeled_and_dash_leaves_trail() {
     game.dash_on_beat();
     assert_in_range("the trail pixels", count_trail(&game), 20..);
     assert!(
-        !Frame::render_game(&game).contains_line("MISS"),
-        "expected no MISS, found it on a dash"
+        !Frame::render_game(&game).contains_line("LATE"),
+        "expected no label, found LATE on a dash"
     );
     game.run_ticks(DASH_TICKS + 3);
     game.press_dash();
-    assert_text_is_readable(&game, "MISS");
+    assert_text_is_readable(&game, "LATE");
+    game.run_ticks(DASH_TICKS);
+    game.press_dash();
+    assert_text_is_readable(&game, "EARLY");
 }
 
 #[test]
-fn each_streak_step_changes_hud() {
+fn streak_is_named_with_its_bonus() {
     let mut game = create_room(1);
-    let mut previous_area = Vec::new();
-    for streak in 0..=MAX_STREAK {
-        // Without fuel the lantern does not reach the HUD.
-        game.floor.fuel_burned = MAX_FUEL;
+    for streak in 1..=MAX_STREAK {
         game.floor.streak_ticks = streak * STREAK_STEP_TICKS;
-        let hud_area = Frame::render_game(&game).0.pixels[..20 * SIZE as usize].to_vec();
-        assert!(
-            hud_area != previous_area,
-            "expected streak {streak} to change the HUD, found no change"
-        );
-        previous_area = hud_area;
+        let prefix = if streak == MAX_STREAK { "FULL " } else { "" };
+        let percent = streak * STREAK_DAMAGE_PERCENT;
+        assert_text_is_readable(&game, &format!("{prefix}STREAK +{percent}%"));
     }
 }
 
 #[test]
-fn each_level_changes_picture_of_strike() {
-    for instrument in Group::Instrument.iter_kinds() {
-        let mut game = create_room(1);
-        spawn_posed(&mut game, instrument, 40, 0);
-        let areas = Vec::from_iter((1..=MAX_LEVEL).map(|level| {
-            game.set_effective_level(instrument, level);
-            Frame::render_game(&game).get_area(40, 0, 45)
-        }));
-        let unchanged_levels = (2..).zip(areas.windows(2)).filter(|(_, pair)| pair[0] == pair[1]);
-        let unchanged_levels: Vec<i32> = unchanged_levels.map(|(level, _)| level).collect();
-        assert_eq!(unchanged_levels, [], "levels of {instrument:?} that look like the one before");
-    }
+fn strikes_hide_neither_beat_ring_nor_projectiles() {
+    let mut game = create_room(1);
+    spawn_posed(&mut game, Kind::Spore, 12, 8);
+    let count_signs = |game: &Harness| {
+        let frame = Frame::render_game(game);
+        [Color::WHITE, Color::HURT].map(|color| frame.count_color(color, 0, 0, 16))
+    };
+    let expected = count_signs(&game);
+    spawn_heap(&mut game, &get_strikes(), 0, 0);
+    assert_eq!(count_signs(&game), expected, "the white and the danger pixels under strikes");
+}
+
+#[test]
+fn band_follows_hero_jumps_on_its_notes_and_hides_no_monster() {
+    let mut game = create_room(0);
+    game.set_effective_level(Kind::Drum, 1);
+    game.steer_hero(RIGHT, 20);
+    game.floor.entities.clear();
+    let get_area = |game: &mut Harness, band_mask, note_mask| {
+        (game.floor.rhythm.band_mask, game.floor.rhythm.note_mask) = (band_mask, note_mask);
+        Frame::render_game(game).get_area(-16, -2, 2)
+    };
+    let bit = Kind::Drum.get_bit();
+    let masks = [(0, 0), (bit, 0), (bit, bit)];
+    let [absent, resting, playing] = masks.map(|(band, notes)| get_area(&mut game, band, notes));
+    assert!(absent != resting && resting != playing, "expected three pictures, found two alike");
+    spawn_heap(&mut game, &[Kind::Skull], -16, 0);
+    let [absent, resting, _] = masks.map(|(band, notes)| get_area(&mut game, band, notes));
+    assert_eq!(resting, absent, "the monsters over the band");
+}
+
+#[test]
+fn hit_shows_danger_color_and_reward_does_not() {
+    let count_danger = |cause: fn(&mut Harness)| {
+        let mut game = create_room(0);
+        cause(&mut game);
+        game.run_ticks(4);
+        Frame::render_game(&game).count_color(Color::HURT, 0, 0, 40)
+    };
+    assert_in_range("the danger pixels after a hit", count_danger(Harness::hit_hero), 200..);
+    let take_card = |game: &mut Harness| {
+        game.trigger_level_up();
+        game.confirm_screen();
+    };
+    assert_eq!(count_danger(take_card), 0, "the danger pixels after a card");
+}
+
+#[test]
+fn prelude_asks_for_one_thing_at_a_time_until_it_is_done() {
+    let mut game = Harness::at_floor_start(1, 0);
+    game.remove_monsters();
+    let assert_line_stays = |game: &mut Harness, hint: Kind| {
+        game.run_ticks(20 * TICKS_PER_SECOND);
+        assert_text_is_readable(game, &format_description(hint, 0));
+    };
+    assert_line_stays(&mut game, Kind::KeyboardWalk);
+    game.steer_hero(RIGHT, 1);
+    assert_line_stays(&mut game, Kind::KeyboardDash);
+    game.dash_on_beat();
+    assert_line_stays(&mut game, Kind::Brazier);
 }

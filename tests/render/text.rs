@@ -81,8 +81,8 @@ fn every_upgrade_and_unaffordable_price_is_readable() {
     spawn_posed(&mut game, Kind::Shop, 0, 0);
     game.wait_for_screen(Screen::Shop);
     assert_rows_are_readable(&mut game, |game, row| match row {
-        Kind::Back => String::new(),
-        _ => format!("{} GOLD", game.progress.get_upgrade_price(row)),
+        Kind::Back | Kind::NewRun => String::new(),
+        _ => format!("{} GOLD", game.progress.get_upgrade_price()),
     });
 }
 
@@ -124,7 +124,7 @@ fn every_ready_made_band_is_named() {
 fn every_setting_is_readable_beside_its_state() {
     let mut game = create_late_game();
     game.press_button(Button::Pause);
-    assert_rows_are_readable(&mut game, |_, _| "ON\nOFF".into());
+    assert_rows_are_readable(&mut game, |_, _| "ON\nOFF\n0 MS".into());
 }
 
 #[test]
@@ -143,6 +143,9 @@ fn death_screen_names_killer_lost_relic_and_saved_gold() {
         game.run_ticks(TICKS_PER_SECOND / 2);
         game.floor.last_damage_source = killer;
         let cards = [format_card(&game, killer), format_description(Kind::Heart, 3)].join("\n");
-        assert_text_is_readable(&game, &format!("SLAIN BY\nRELIC LOST\n49999 GOLD SAVED\n{cards}"));
+        assert_text_is_readable(
+            &game,
+            &format!("SLAIN BY\nRELIC LOST\n49999 GOLD TO SPEND\n{cards}"),
+        );
     }
 }

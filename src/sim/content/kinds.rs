@@ -288,7 +288,7 @@ define_kinds! {
     },
     Kraken2: BossStage {
         speed: 14, attacks: [Kind::Wave, Kind::Minion], close_attack: Kind::Whirl,
-        traits: &[Trait::Darkens], lunge_speed: 76, ..BossStage::DEFAULT
+        traits: &[Trait::Darkens], lunge_speed: 60, ..BossStage::DEFAULT
     },
     Kraken3: BossStage {
         speed: 21, attack_beats: parse_beats("xx..xx.."), attacks: [Kind::Whirl, Kind::Wave],

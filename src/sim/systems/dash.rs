@@ -32,7 +32,7 @@ pub fn update_dash(floor: &mut FloorState, is_pressed: bool) {
             floor.awaits_dash = false;
             floor.queue_effect(Effect::Dash);
         } else {
-            hero.burst_ticks = hero.burst_ticks.max(HOP_TICKS - hero.cooldown_ticks / 3);
+            hero.burst_ticks = hero.burst_ticks.max(HOP_TICKS - hero.cooldown_ticks / 2);
             hero.cooldown_ticks = MISS_COOLDOWN_TICKS;
             floor.queue_effect(Effect::Miss);
         }
