@@ -12,7 +12,7 @@ mod tracker;
 pub use score::TABLE_SET;
 pub use score::{EVOLVED_LEVEL, Effect, MAX_LEVEL, PART_COUNT, Part, Song, has_note};
 pub use synth::Synth;
-pub use tracker::{MAX_NOTES, Note, STEP_SHIFT, Tracker};
+pub use tracker::{MAX_NOTES, Note, STEP_SHIFT, Tracker, UNITY_GAIN};
 
 /// The resolution of timestamps. Clocks wrap every 64 seconds, and only their differences are used.
 pub const TIME_UNITS_PER_SECOND: i32 = 1 << 26;

@@ -43,7 +43,7 @@ pub struct Timbres {
     pub gap: Table<u8, TIMBRE_COUNT>,
 }
 
-/// The values of [`Tracks::role`]. A track of the fifth role is played as written.
+/// The values of [`Tracks::role`]. A track of any other role is played as written.
 pub mod role {
     /// A cell is the index of the two-bar phrase that the other tracks play, plus 128.
     pub const ORDER: i32 = 0;
@@ -53,7 +53,9 @@ pub mod role {
     pub const TUNE: i32 = 2;
     /// Written over a C chord, and transposed up to the root of the current chord.
     pub const ROOT: i32 = 3;
-    pub const COUNT: usize = 5;
+    /// Played as written, and louder as the band grows.
+    pub const PULSE: i32 = 5;
+    pub const COUNT: usize = 6;
 }
 
 /// Loops of cells, sorted by role. A cell is a rest, a [`TIE`], or a MIDI note unless its [`role`]

@@ -66,16 +66,16 @@ impl Synth {
                         self.clock = note.time;
                     }
                     voice.age = self.clock.wrapping_sub(note.time)
-                        - i32::from(note.delay) * (TIME_UNITS_PER_SECOND / 64);
+                        - note.delay * (TIME_UNITS_PER_SECOND / 64);
                     voice.frequency = get_frequency(note.pitch + tracker.boss_stage);
-                    voice.decay = read_table(&TIMBRES.decay, note.timbre) * 16
-                        / (i32::from(note.tie_count) + 1);
+                    voice.decay =
+                        read_table(&TIMBRES.decay, note.timbre) * 16 / (note.tie_count + 1);
                 }
             }
             let mut index = 0;
             while index < output.len() && voice.frequency != 0 {
                 self.delay_buffer[self.cursor.wrapping_add(index) % DELAY_BUFFER_LENGTH] +=
-                    voice.render_sample(note.timbre);
+                    voice.render_sample(note.timbre) * note.gain;
                 voice.age += sample_period;
                 index += 1;
             }
@@ -121,7 +121,7 @@ impl Voice {
             .wrapping_add(modulator.wrapping_mul(read_table(&TIMBRES.depth, timbre)))
             .wrapping_add(noise.wrapping_mul(read_table(&TIMBRES.noise, timbre)))
             .wrapping_sub((release * release).wrapping_mul(read_table(&TIMBRES.sweep, timbre)));
-        ((get_sine(phase) * envelope) >> 12) * read_table(&TIMBRES.volume, timbre)
+        ((get_sine(phase) * envelope) >> 15) * read_table(&TIMBRES.volume, timbre)
     }
 }
 

@@ -12,6 +12,8 @@ use super::score::{
 pub const STEP_SHIFT: i32 = 14;
 /// The capacity of the ring buffer of notes. The busiest fight takes over two seconds to fill it.
 pub const MAX_NOTES: usize = 512;
+/// The [`Note::gain`] that plays a timbre at its own volume.
+pub const UNITY_GAIN: i32 = 8;
 
 const STEP: i32 = 1 << STEP_SHIFT;
 const BEAT: i32 = 4 * STEP;
@@ -23,6 +25,10 @@ const C5: i32 = 72;
 const CHORD_TONE_INTERVAL: i32 = 5;
 /// Requests for one effect within this time emit one sound.
 const MIN_EFFECT_INTERVAL: i32 = TIME_UNITS_PER_SECOND / 16;
+/// The sum of the band's levels at which the backing's gain is halved.
+const HALF_GAIN_BAND_LEVEL: i32 = 32;
+/// The gain of the pulse while the backing is muted.
+const MIN_PULSE_GAIN: i32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
 pub struct Note {
@@ -33,9 +39,11 @@ pub struct Note {
     /// A MIDI note number.
     pub pitch: i32,
     /// From the trigger to this note of its arpeggio, in 64ths of a second.
-    pub delay: u16,
+    pub delay: i32,
     /// Each tie lengthens the note by its timbre's length.
-    pub tie_count: u16,
+    pub tie_count: i32,
+    /// Scales the timbre's volume; see [`UNITY_GAIN`].
+    pub gain: i32,
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -52,6 +60,10 @@ pub struct Tracker {
     step_elapsed_time: i32,
     pub(super) boss_stage: i32,
     streak: i32,
+    /// Mutes every track of the song except its pulse, which is softer.
+    pub is_prelude: bool,
+    /// The sum of the levels that [`Self::play_part`] was given on the latest step.
+    band_level: i32,
     /// The latest note, chord or phrase of each [`role`].
     held_cells: [i32; role::COUNT],
     last_effect_times: [i32; Effect::ALL.len()],
@@ -97,15 +109,19 @@ impl Tracker {
     }
 
     /// Plays the note that `part` has on the current step at `level`, and returns whether it has
-    /// one. Call it only on a tick that started a step.
+    /// one. Call it for each instrument of the band, and only on a tick that started a step.
     #[inline(never)]
     pub fn play_part(&mut self, part: i32, level: i32) -> bool {
+        self.band_level += level;
         let is_triggered = has_note(part, level, self.get_step());
         if is_triggered {
-            let pitch = read_table(&REGISTERS, part) + get_part_cell(part, self.get_step()) / 8;
+            let cell = get_part_cell(part, self.get_step());
+            let pitch = read_table(&REGISTERS, part) + cell / 8;
+            // Each level's notes are softer than the last's, so a dense part keeps its accents.
+            let gain = cell % 8 + (UNITY_GAIN - EVOLVED_LEVEL);
             let first_evolved_timbre = TIMBRES.decay.len() as i32 - PART_COUNT;
             let timbre = part + level / EVOLVED_LEVEL * first_evolved_timbre;
-            self.emit_notes(timbre, pitch - C5 + self.get_held_cell(role::TUNE), 0);
+            self.emit_notes(timbre, pitch - C5 + self.get_held_cell(role::TUNE), 0, gain);
         }
         is_triggered
     }
@@ -122,7 +138,8 @@ impl Tracker {
                 Effect::Dash => self.streak,
                 _ => 0,
             };
-            self.emit_notes(timbre, read_table(&REGISTERS, timbre) + rise * CHORD_TONE_INTERVAL, 0);
+            let pitch = read_table(&REGISTERS, timbre) + rise * CHORD_TONE_INTERVAL;
+            self.emit_notes(timbre, pitch, 0, UNITY_GAIN);
         }
     }
 
@@ -131,6 +148,14 @@ impl Tracker {
     }
 
     fn play_tracks(&mut self) {
+        // The backing makes room for a growing band, while the pulse rises to stay above it.
+        let band_level = core::mem::take(&mut self.band_level);
+        let backing_gain = if self.is_prelude {
+            0
+        } else {
+            UNITY_GAIN * HALF_GAIN_BAND_LEVEL / (HALF_GAIN_BAND_LEVEL + band_level)
+        };
+        let pulse_gain = backing_gain + MIN_PULSE_GAIN + band_level / 2;
         let (mut step, mut track_offset) = (self.get_step(), 0);
         for track in 0..TRACKS.role.len() as i32 {
             let division = read_table(&TRACKS.division, track);
@@ -160,14 +185,15 @@ impl Tracker {
                 while read_table(&CELLS, index + 1 + tie_count) == TIE {
                     tie_count += 1;
                 }
-                self.emit_notes(read_table(&TRACKS.timbre, track), cell, tie_count);
+                let gain = if role == role::PULSE { pulse_gain } else { backing_gain };
+                self.emit_notes(read_table(&TRACKS.timbre, track), cell, tie_count, gain);
             }
         }
     }
 
     /// Emits the notes of `timbre` from `pitch`, each raised until it is in the chord or doubles the
     /// tune. That one rule keeps every instrument and effect in harmony with every song.
-    fn emit_notes(&mut self, timbre: i32, mut pitch: i32, tie_count: i32) {
+    fn emit_notes(&mut self, timbre: i32, mut pitch: i32, tie_count: i32, gain: i32) {
         let (chord, tune) = (self.get_held_cell(role::CHORDS), self.get_held_cell(role::TUNE));
         // One bit for each semitone above C: the root, the fifth and either third, then the tune.
         let chord_mask = (0b1000_0001 | 0b1_0000_0000 >> (chord >> 4)) << (chord & 15);
@@ -182,8 +208,9 @@ impl Tracker {
                 time: self.clock.wrapping_sub(self.step_elapsed_time),
                 timbre,
                 pitch,
-                delay: (index * read_table(&TIMBRES.gap, timbre)) as u16,
-                tie_count: tie_count as u16,
+                delay: index * read_table(&TIMBRES.gap, timbre),
+                tie_count,
+                gain,
             };
             self.note_count = self.note_count.wrapping_add(1);
             pitch += i32::from(read_table(&TIMBRES.leap, timbre) as i8);

@@ -6,6 +6,8 @@ pub mod bot;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod image;
 #[cfg(not(target_arch = "wasm32"))]
+pub mod mix;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod names;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod replay;

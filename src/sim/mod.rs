@@ -123,6 +123,7 @@ impl Game {
     /// Advances the tracker by one tick, and plays the band's notes.
     fn advance_song(&mut self, latency_ticks: i32) {
         let Self { floor, progress, tracker, .. } = self;
+        tracker.is_prelude = floor.is_prelude;
         let is_step_start = tracker.advance_tick(
             progress.get_effective_level(Kind::Tempo).max(floor.get_min_tempo_level()),
             floor.boss_stage,

@@ -3,51 +3,24 @@
 use bytemuck::Zeroable;
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
-use thirteen_below::audio::{Effect, MAX_NOTES, Note, PART_COUNT, Part, Song, Synth, Tracker};
+use thirteen_below::audio::{
+    Effect, MAX_NOTES, Note, PART_COUNT, Part, Song, Synth, Tracker, UNITY_GAIN,
+};
+pub use thirteen_below::devtools::mix::*;
 use thirteen_below_music::Score;
 
-pub const SAMPLE_RATE: usize = 48_000;
 pub const LUTE: i32 = Part::Lute as i32;
 
 /// The text that the game's tables were baked from.
 pub static SCORE: LazyLock<Score> = LazyLock::new(|| Score::read("music").unwrap());
 
-/// The arguments of [`Tracker::advance_tick`], and the parts to play with their levels.
-#[derive(Clone, Debug, Default)]
-pub struct Playback {
-    pub tempo_level: i32,
-    pub boss_stage: i32,
-    pub streak: i32,
-    pub parts: Vec<(i32, i32)>,
+pub trait CollectNotes {
+    /// Each note of one pass through `song`, with its step.
+    fn collect_notes(&self, song: Song) -> Vec<(usize, Note)>;
 }
 
-impl Playback {
-    pub fn with_parts(parts: impl IntoIterator<Item = i32>, level: i32) -> Self {
-        Self { parts: parts.into_iter().map(|part| (part, level)).collect(), ..Self::default() }
-    }
-
-    /// Every track enabled at the highest tempo, with `parts` at `level`.
-    pub fn with_all_tracks(parts: impl IntoIterator<Item = i32>, level: i32) -> Self {
-        Self { tempo_level: 5, boss_stage: 3, streak: 3, ..Self::with_parts(parts, level) }
-    }
-
-    /// Runs one tick, and returns whether it started a step.
-    pub fn advance_tick(&self, tracker: &mut Tracker) -> bool {
-        let step_started = tracker.advance_tick(self.tempo_level, self.boss_stage, self.streak);
-        for &(part, level) in self.parts.iter().filter(|_| step_started) {
-            tracker.play_part(part, level);
-        }
-        step_started
-    }
-
-    /// Runs up to the next tick that starts a step, and returns that step.
-    pub fn advance_step(&self, tracker: &mut Tracker) -> i32 {
-        while !self.advance_tick(tracker) {}
-        tracker.get_step()
-    }
-
-    /// Each note of one pass through `song`, with its step.
-    pub fn collect_notes(&self, song: Song) -> Vec<(usize, Note)> {
+impl CollectNotes for Playback {
+    fn collect_notes(&self, song: Song) -> Vec<(usize, Note)> {
         let mut tracker = create_tracker(song);
         let steps = 0..SCORE.songs[song as usize].get_step_count();
         let notes = steps.flat_map(|step| {
@@ -56,16 +29,6 @@ impl Playback {
         });
         notes.collect()
     }
-
-    pub fn render_song(&self, song: Song, seconds: usize) -> Vec<f32> {
-        render_ticks(song, seconds, |tracker| _ = self.advance_tick(tracker))
-    }
-}
-
-pub fn create_tracker(song: Song) -> Tracker {
-    let mut tracker = Tracker::zeroed();
-    tracker.start_song(song);
-    tracker
 }
 
 /// The quarter notes per minute in `song`'s file.
@@ -99,28 +62,13 @@ pub fn capture_notes(tracker: &mut Tracker, action: impl FnOnce(&mut Tracker)) -
         .collect()
 }
 
-/// Calls `run_tick` 60 times per second, and returns the synth's output.
-pub fn render_ticks(
-    song: Song,
-    seconds: usize,
-    mut run_tick: impl FnMut(&mut Tracker),
-) -> Vec<f32> {
-    let (mut tracker, mut synth) = (create_tracker(song), bytemuck::zeroed_box::<Synth>());
-    let mut samples = vec![0.0; seconds * SAMPLE_RATE];
-    for block in samples.chunks_mut(SAMPLE_RATE / 60) {
-        run_tick(&mut tracker);
-        synth.render(&tracker, block, SAMPLE_RATE as i32);
-    }
-    samples
-}
-
 /// A tracker on the first tick of Graves whose only note is at index 0.
 pub fn create_single_note(timbre: i32, pitch: i32) -> Tracker {
     let mut tracker = create_tracker(Song::Graves);
     Playback::default().advance_step(&mut tracker);
     let time = tracker.notes[0].time;
     tracker.notes = Zeroable::zeroed();
-    tracker.notes[0] = Note { time, timbre, pitch, ..Note::zeroed() };
+    tracker.notes[0] = Note { time, timbre, pitch, gain: UNITY_GAIN, ..Note::zeroed() };
     tracker
 }
 
@@ -137,15 +85,6 @@ pub fn render_pending_notes(
         synth.render(tracker, block, sample_rate as i32);
     }
     samples
-}
-
-pub fn measure_peak(samples: &[f32]) -> f32 {
-    samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak))
-}
-
-pub fn measure_rms_db(samples: &[f32]) -> f32 {
-    let energy: f64 = samples.iter().map(|&sample| f64::from(sample * sample)).sum();
-    10.0 * (energy / samples.len() as f64).log10() as f32
 }
 
 pub fn convert_to_hertz(pitch: f32) -> f32 {

@@ -1,5 +1,6 @@
 //! Tests of the tracker, the synth and the shipped songs.
 
+mod balance;
 mod harness;
 mod mix;
 mod songs;

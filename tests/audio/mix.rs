@@ -67,7 +67,7 @@ fn each_tie_adds_the_length_of_the_timbre() {
     };
     for tie_count in [1, 2, 5] {
         let (expected, found) =
-            (f32::from(tie_count + 1), measure_length(tie_count) / measure_length(0));
+            ((tie_count + 1) as f32, measure_length(tie_count) / measure_length(0));
         assert!((found / expected - 1.0).abs() < 0.15, "expected ratio {expected}, found {found}");
     }
 }
@@ -152,25 +152,6 @@ fn song_levels_are_within_three_decibels_and_have_no_gap() {
 }
 
 #[test]
-fn beat_is_the_loudest_step_with_a_full_band() {
-    let playback = Playback { streak: 3, ..Playback::with_parts(0..4, MAX_LEVEL) };
-    for song in Song::ALL {
-        let samples = playback.render_song(song, 8);
-        let samples_per_step = SAMPLE_RATE as f64 * 15.0 / get_tempo(song);
-        let starts = (0..).map(|step| (f64::from(step) * samples_per_step) as usize);
-        let onsets: Vec<_> =
-            starts.map_while(|start| samples.get(start..start + SAMPLE_RATE / 15)).collect();
-        let levels @ [beat, others @ ..] = [0, 1, 2, 3].map(|phase| {
-            measure_rms_db(&onsets[phase..].iter().copied().step_by(4).collect::<Vec<_>>().concat())
-        });
-        assert!(
-            others.iter().all(|level| beat - level > 1.0),
-            "{song:?}: expected the first of 4 steps to be loudest by 1 dB, found {levels:?}"
-        );
-    }
-}
-
-#[test]
 fn instruments_are_louder_than_a_kill_and_quieter_than_damage() {
     let measure_loudness = |timbre| {
         let samples = render_note(timbre, 60);
@@ -184,11 +165,10 @@ fn instruments_are_louder_than_a_kill_and_quieter_than_damage() {
     }
 }
 
-#[test]
-fn plain_and_evolved_instruments_all_have_distinct_timbres() {
-    // The share of each half harmonic and of each 50 ms of the envelope, on the same note.
-    let get_fingerprint = |timbre| {
-        let samples = render_note(timbre, 60);
+/// Compares `sounds` by the share of each half harmonic of C4 and of each 50 ms of the envelope.
+#[track_caller]
+fn assert_distinct(sounds: impl IntoIterator<Item = (&'static str, Vec<f32>)>) {
+    let get_fingerprint = |(name, samples): (_, Vec<f32>)| {
         let partials = (1..=20).map(|half| {
             let hertz = convert_to_hertz(60.0) * half as f32 / 2.0;
             measure_amplitude(&samples[..SAMPLE_RATE / 10], SAMPLE_RATE, hertz)
@@ -198,15 +178,50 @@ fn plain_and_evolved_instruments_all_have_distinct_timbres() {
             let total: f32 = values.iter().sum();
             values.iter().map(|value| value / total).collect::<Vec<_>>()
         });
-        (get_timbre_name(timbre), shares.concat())
+        (name, shares.concat())
     };
-    let fingerprints: Vec<_> = get_instrument_timbres().into_iter().map(get_fingerprint).collect();
+    let fingerprints: Vec<_> = sounds.into_iter().map(get_fingerprint).collect();
     for (index, (name, shares)) in fingerprints.iter().enumerate() {
         for (other_name, other_shares) in &fingerprints[..index] {
             let distance: f32 = shares.iter().zip(other_shares).map(|(a, b)| (a - b).abs()).sum();
             assert!(distance > 0.5, "{name}, {other_name}: expected over 0.5, found {distance}");
         }
     }
+}
+
+/// Three seconds of `effect` alone, without the silence before it.
+fn render_effect(effect: Effect) -> Vec<f32> {
+    let mut tracker = create_tracker(Song::Graves);
+    // The rate limit suppresses effects during the first step.
+    while Playback::default().advance_step(&mut tracker) == 0 {}
+    tracker.notes = Zeroable::zeroed();
+    tracker.play_effect(effect);
+    let samples = render_pending_notes(&tracker, SAMPLE_RATE, 3, 800);
+    samples.into_iter().skip_while(|&sample| sample == 0.0).collect()
+}
+
+#[test]
+fn plain_and_evolved_instruments_all_have_distinct_timbres() {
+    let timbres = get_instrument_timbres().into_iter();
+    assert_distinct(timbres.map(|timbre| (get_timbre_name(timbre), render_note(timbre, 60))));
+}
+
+#[test]
+fn effects_are_distinct() {
+    assert_distinct(
+        Effect::ALL
+            .map(|effect| (get_timbre_name(get_effect_timbre(effect)), render_effect(effect))),
+    );
+}
+
+#[test]
+fn hop_is_softer_than_a_dash_which_is_softer_than_damage() {
+    let levels = [Effect::Miss, Effect::Dash, Effect::Hurt]
+        .map(|effect| measure_rms_db(&render_effect(effect)));
+    assert!(
+        levels.is_sorted_by(|a, b| a + 3.0 < *b),
+        "expected steps of over 3 dB, found {levels:?}"
+    );
 }
 
 #[test]

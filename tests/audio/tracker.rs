@@ -86,7 +86,7 @@ fn tune_follows_the_order_list_with_its_ties() {
         let notes = Playback::with_all_tracks([], 0).collect_notes(song);
         let found: Vec<_> = (notes.into_iter())
             .filter(|(_, note)| note.timbre == track.timbre as i32)
-            .map(|(step, note)| (step, note.pitch, usize::from(note.tie_count)))
+            .map(|(step, note)| (step, note.pitch, note.tie_count as usize))
             .collect();
         assert_eq!(found, expected, "{song:?}");
     }
@@ -163,12 +163,12 @@ fn each_effect_is_rate_limited_separately() {
     let mut tracker = create_tracker(Song::Graves);
     let mut play_effects_after = |tick_count| {
         (0..tick_count).for_each(|_| _ = Playback::default().advance_tick(&mut tracker));
-        let effects = [Effect::Kill; 30].into_iter().chain([Effect::Hurt]);
+        let effects = [Effect::Kill; 30].into_iter().chain([Effect::Miss]);
         let play_all =
             |tracker: &mut Tracker| effects.for_each(|effect| tracker.play_effect(effect));
         capture_notes(&mut tracker, play_all).iter().map(|note| note.timbre).collect::<Vec<_>>()
     };
-    let expected = [Effect::Kill, Effect::Hurt].map(get_effect_timbre);
+    let expected = [Effect::Kill, Effect::Miss].map(get_effect_timbre);
     assert_eq!(play_effects_after(60), expected, "timbres after 60 ticks");
     assert_eq!(play_effects_after(1), [0; 0], "timbres after 1 more tick");
     assert_eq!(play_effects_after(6), expected, "timbres after 6 more ticks");

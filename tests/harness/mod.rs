@@ -245,7 +245,7 @@ impl Harness {
         self.wait_until(
             &format!("the death of {kind:?}"),
             BOSS_DEATH_TICKS + TICKS_PER_SECOND,
-            |game| game.find_all(kind).len() == expected_count,
+            |game| game.find_all(kind).len() == expected_count && !game.floor.is_celebrating,
         );
     }
 

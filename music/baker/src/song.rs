@@ -5,7 +5,7 @@ use thirteen_below_tokenizer::{Error, TextFile, Token, format_choices};
 use crate::timbre::Timbre;
 use crate::track::{FIRST_PHRASE, PHRASE_DIVISION, REST, Role, TIE, Track};
 
-const KEYWORDS: [&str; 6] = ["tempo", "order", "chords", "tune", "root", "play"];
+const KEYWORDS: [&str; 7] = ["tempo", "order", "chords", "tune", "root", "play", "pulse"];
 const STEPS_PER_PHRASE: usize = 1 << PHRASE_DIVISION;
 
 #[derive(Debug, PartialEq)]
@@ -38,6 +38,7 @@ impl Song {
                 "tune" if song.find_track(Role::Tune).is_none() => Role::Tune,
                 "root" => Role::Root,
                 "play" => Role::Play,
+                "pulse" => Role::Pulse,
                 name @ ("tempo" | "order" | "chords" | "tune") => {
                     return Err(keyword.make_error(format!("a song may have only one `{name}`")));
                 }

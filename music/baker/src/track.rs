@@ -40,6 +40,8 @@ pub enum Role {
     Root,
     /// Played as written.
     Play,
+    /// Played as written, louder as the band grows, and also in the prelude.
+    Pulse,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]

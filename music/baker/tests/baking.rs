@@ -205,7 +205,7 @@ fn invalid_song_reports_file_line_and_cause() {
         ("play bass /4 C2 C2 C2", 4, "256 cells in a track, found 3"),
         ("play bass /4", 4, "cells in a track, found 0"),
         ("play bass", 4, "`play` needs a division"),
-        ("paly bass /4 C2", 4, "root, play, found `paly`"),
+        ("paly bass /4 C2", 4, "root, play, pulse, found `paly`"),
         ("play bass /4 ~ C2", 4, "`~` must follow a note"),
         ("play bass /4 C2 .\n~ C2", 5, "`~` must follow a note"),
         (&format!("play pad /4 C2{}", " ~".repeat(15)), 4, "at most 16 seconds"),

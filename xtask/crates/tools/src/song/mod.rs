@@ -1,15 +1,18 @@
 //! `cargo xtask song`: renders a song to a WAV file or a piano roll.
 
+mod mix_report;
 mod piano_roll;
 mod recording;
 
 use anyhow::{Context, Result, bail};
 use clap::value_parser;
+use mix_report::MixReport;
 use recording::{Recording, Settings};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use thirteen_below::audio::EVOLVED_LEVEL;
 use thirteen_below::devtools::names::find_name_index;
+use thirteen_below::devtools::mix::{Playback, measure_peak, measure_rms_db};
 use thirteen_below_music::Score;
 use xtask::workspace::find_root;
 
@@ -37,6 +40,9 @@ pub struct Options {
     /// Play it as in this stage of a boss
     #[arg(long, conflicts_with = "boss", value_parser = value_parser!(i32).range(1..=3))]
     stage: Option<i32>,
+    /// Play it as before a run's first brazier: only the pulse and the band
+    #[arg(long)]
+    prelude: bool,
     /// Play it as with this streak of dashes
     #[arg(long, default_value_t = 0, value_parser = value_parser!(i32).range(0..=3))]
     streak: i32,
@@ -79,16 +85,19 @@ pub fn run(options: &Options) -> Result<()> {
     let (name, tempo, bars, notes) =
         (&song.name, song.tempo, settings.bar_count, recording.notes.len());
     let seconds = recording.samples.len() as f64 / f64::from(settings.sample_rate);
-    let (peak, rms) = (recording.get_peak_db(), recording.get_rms_db());
+    let (peak, rms) =
+        (20.0 * measure_peak(&recording.samples).log10(), measure_rms_db(&recording.samples));
+    let mix = MixReport::measure(&score, &settings, seconds);
     if options.json {
         let report = json!({
             "song": name, "tempo": tempo, "bars": bars, "seconds": seconds, "notes": notes,
-            "peak_db": peak, "rms_db": rms,
+            "peak_db": peak, "rms_db": rms, "mix": mix,
         });
         println!("{report}");
     } else {
         println!("{name}: tempo {tempo}, {bars} bars, {seconds:.1} s, {notes} notes");
         println!("peak {peak:.1} dBFS, RMS {rms:.1} dBFS");
+        print!("{mix}");
     }
     Ok(())
 }
@@ -109,16 +118,20 @@ impl Options {
             };
             levels[instrument] = level;
         }
+        let playback = Playback {
+            tempo_level: self.tempo_level,
+            boss_stage: self.stage.unwrap_or(self.boss.into()),
+            streak: self.streak,
+            is_prelude: self.prelude,
+            parts: (0..).zip(levels).filter(|&(_, level)| level > 0).collect(),
+        };
         let effect = |name: &String| {
             find_name_index("effect", name, score.band.effects.iter().map(|effect| &effect.name))
         };
         Ok(Settings {
             song,
-            levels,
+            playback,
             effects: self.effects.iter().map(effect).collect::<Result<_, _>>()?,
-            boss_stage: self.stage.unwrap_or(self.boss.into()),
-            streak: self.streak,
-            tempo_level: self.tempo_level,
             bar_count: self.bars.unwrap_or(score.songs[song].get_step_count().div_ceil(16) as i32),
             sample_rate: self.rate,
         })

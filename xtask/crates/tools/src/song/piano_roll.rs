@@ -54,7 +54,8 @@ pub fn draw_piano_roll(score: &Score, settings: &Settings, recording: &Recording
         image.draw_text(12, get_y(octave) - 2, &pitch::format_note(octave), TEXT_SCALE, label);
     }
 
-    let steps_per_minute = i32::from(song.tempo) * 4 * (100 + 6 * settings.tempo_level) / 100;
+    let steps_per_minute =
+        i32::from(song.tempo) * 4 * (100 + 6 * settings.playback.tempo_level) / 100;
     // In reverse, so that the instruments are drawn over the backing.
     for (index, &timbre) in timbres.iter().enumerate().rev() {
         let color = (Color::GREEN.get_index()
@@ -65,9 +66,9 @@ pub fn draw_piano_roll(score: &Score, settings: &Settings, recording: &Recording
         let track = song.tracks.iter().rfind(|track| track.timbre == timbre as usize);
         let tie_steps = track.map_or(0, |track| 1 << track.division);
         for (step, note) in recording.notes.iter().filter(|(_, note)| note.timbre == timbre) {
-            let delay = (i32::from(note.delay) * steps_per_minute) as usize * CELL_SIZE / (64 * 60);
+            let delay = (note.delay * steps_per_minute) as usize * CELL_SIZE / (64 * 60);
             let (x, y) = (get_x(*step as usize) + delay, get_y(note.pitch));
-            let length = (usize::from(note.tie_count) * tie_steps + 1) * CELL_SIZE - 1;
+            let length = (note.tie_count as usize * tie_steps + 1) * CELL_SIZE - 1;
             image.fill_rect(x, y, length.min(width - x), CELL_SIZE - 1, color);
         }
     }

@@ -34,6 +34,18 @@ fn writes_a_wav_that_matches_the_report_and_a_piano_roll() {
         "expected a peak above -20 dB that matches {report}, got {peak_db}"
     );
 
+    let mix = &report["mix"];
+    let figures = [
+        "/contribution_db/bell",
+        "/band_over_backing_db",
+        "/beat_contrast_db",
+        "/brightness_percent",
+    ];
+    for figure in figures {
+        let value = mix.pointer(figure).and_then(|value| value.as_f64());
+        assert!(value.is_some(), "expected a number at {figure}, got {mix}");
+    }
+
     let roll =
         png::Decoder::new(BufReader::new(File::open(directory.path().join("a.png")).unwrap()));
     let (width, min_width) = (roll.read_info().unwrap().info().width, 3 * 16 * 7);
