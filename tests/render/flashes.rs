@@ -104,8 +104,8 @@ fn assert_no_flashing(band: [Kind; 4]) {
 
 #[test]
 fn detector_counts_general_and_red_flashes() {
-    // HURT and GREY are too close in luminance for a general flash.
-    for colors in [[Color::INK, Color::GREY], [Color::HURT, Color::GREY]] {
+    // RUST and GREY are too close in luminance for a general flash.
+    for colors in [[Color::INK, Color::GREY], [Color::RUST, Color::GREY]] {
         let frames = Vec::from_iter((0..TICKS_PER_SECOND as usize).map(|tick| {
             let pixels = vec![colors[tick / 6 % 2].get_index() as u8; WIDTH * WIDTH];
             Frame(IndexedImage { width: WIDTH, pixels })

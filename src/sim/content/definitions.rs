@@ -172,7 +172,7 @@ pub struct Projectile {
     pub spread: u8,
     pub movement: Movement,
     pub drop: Kind,
-    /// [`RenderStyle::Sprite`] draws a flame.
+    /// [`RenderStyle::Sprite`] draws a web.
     pub style: RenderStyle,
     pub color: Color,
 }

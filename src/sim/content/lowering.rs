@@ -226,7 +226,7 @@ impl Projectile {
             spread: self.spread,
             links: [Kind::Nothing, Kind::Nothing, Kind::Nothing, self.drop],
             style: self.style,
-            sprite: Sprite::Flame,
+            sprite: Sprite::Web,
             color: self.color,
             light_radius: 32,
             ..PackedRow::EMPTY

@@ -1,5 +1,6 @@
 //! Invariants of the game's own sprites, palette and font.
 
+use crate::color_vision::{DICHROMACIES, measure_distance};
 use crate::harness::{PALETTE, SPRITES};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -25,8 +26,39 @@ fn find_names_by_color(color_name: &str) -> Vec<&'static str> {
 }
 
 #[test]
-fn only_the_heart_uses_the_damage_color() {
-    assert_eq!(find_names_by_color("hurt"), ["Heart"], "sprites that use `hurt`");
+fn no_sprite_uses_the_danger_color() {
+    assert_eq!(find_names_by_color("hurt"), [""; 0], "sprites that use `hurt`");
+}
+
+#[test]
+fn danger_color_stands_out_from_grounds_and_the_heart_with_dichromacy() {
+    let colors = &GLYPHS.palette.colors;
+    let danger = colors.iter().find(|color| color.name == "hurt").unwrap();
+    for sprite in ["Ground", "Heart"].into_iter().flat_map(find_sprites_by_suffix) {
+        // Darkness steps a pixel down its color's ramp.
+        let lit = colors.iter().filter(|color| uses_color(sprite, &color.name));
+        for color in lit.flat_map(|color| [color, &colors[usize::from(color.darker)]]) {
+            for (dichromacy, matrix) in DICHROMACIES {
+                let found = measure_distance([danger.rgb, color.rgb], matrix);
+                let (sprite, color) = (&sprite.name, &color.name);
+                assert!(
+                    found >= 20.0,
+                    "{sprite}, {color}, {dichromacy}: expected 20 or more, found {found}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn each_ground_has_its_own_main_color() {
+    let get_main_color = |ground: &Sprite| {
+        let pixels = ground.cell.0.as_flattened();
+        (0..16).max_by_key(|&color| pixels.iter().filter(|&&pixel| pixel == color).count())
+    };
+    let found: Vec<_> = find_sprites_by_suffix("Ground").into_iter().map(get_main_color).collect();
+    let distinct_count = BTreeSet::from_iter(&found).len();
+    assert_eq!(distinct_count, found.len(), "distinct colors in {found:?}");
 }
 
 #[test]
