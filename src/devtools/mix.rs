@@ -102,8 +102,7 @@ impl Playback {
             first_index = tracker.note_count;
         };
         tracker.is_prelude = self.is_prelude;
-        let step_started =
-            tracker.advance_tick(self.tempo_level, self.boss_stage, self.streak);
+        let step_started = tracker.advance_tick(self.tempo_level, self.boss_stage, self.streak);
         finish_source(tracker, None);
         for &(part, level) in self.parts.iter().filter(|_| step_started) {
             tracker.play_part(part, level);

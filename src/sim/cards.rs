@@ -85,7 +85,7 @@ pub fn take_card(floor: &mut FloorState, progress: &mut Progress, card: Kind) {
     }
     if card.is_in(Group::Evolution) {
         floor.show_notification(card, 0);
-        floor.start_screen_shake(Effect::Brazier);
+        floor.start_screen_shake(Effect::Fanfare);
     }
     progress.chest_rarity = 0;
     progress.save.discovered.set(card, 1);

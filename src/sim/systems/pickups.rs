@@ -37,7 +37,7 @@ pub fn collect_item(floor: &mut FloorState, progress: &mut Progress, kind: Kind)
     if matches!(kind, Kind::Heal | Kind::Heart) {
         progress.run.health = (progress.run.health + 1).min(progress.get_max_health());
     }
-    floor.queue_effect(if kind.is_in(Group::Evolution) { Effect::Fanfare } else { Effect::Ember });
+    floor.queue_effect(Effect::Ember);
 }
 
 /// Spawns the drops of the entity at `index`, whose timeout has just expired.

@@ -11,8 +11,8 @@ use recording::{Recording, Settings};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use thirteen_below::audio::EVOLVED_LEVEL;
-use thirteen_below::devtools::names::find_name_index;
 use thirteen_below::devtools::mix::{Playback, measure_peak, measure_rms_db};
+use thirteen_below::devtools::names::find_name_index;
 use thirteen_below_music::Score;
 use xtask::workspace::find_root;
 
