@@ -20,7 +20,8 @@ impl Canvas {
                 if game.progress.run.levels.get(instrument) > MAX_LEVEL {
                     self.context.outline = Color::PURPLE;
                 }
-                let position = self.to_screen_position(game.floor.get_trail_position(lag_ticks));
+                let position =
+                    self.to_screen_position(game.floor.hero.get_trail_position(lag_ticks));
                 self.draw_performer(game, instrument, position);
             }
         }

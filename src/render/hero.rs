@@ -39,7 +39,9 @@ impl Canvas {
                     position + Point::new(side * (age + 8) / 6, -16),
                 );
             }
-            self.context.fill = Color::HURT;
+            if age < HURT_TICKS / 2 {
+                self.context.fill = Color::HURT;
+            }
         }
         self.context.is_flipped = facing < 0;
         // A dash or a hop leaves the ground.

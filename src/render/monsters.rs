@@ -38,8 +38,7 @@ impl Canvas {
         if monster.is_elite {
             self.draw_sprite(Sprite::Crown, position + Point::new(0, -5 - kind.get_radius()));
         }
-        // Damage numbers are above a boss.
-        self.context.reset_style(layer::HERO);
+        self.context.reset_style(layer::EMISSIVE);
         if !monster.is_lit {
             self.draw_dot(position + Point::new(-2, -3), Color::HURT);
             self.draw_dot(position + Point::new(1, -3), Color::HURT);
@@ -71,13 +70,8 @@ impl Canvas {
         }
     }
 
-    /// Draws the damage number, and particles in the monster's own colors.
+    /// Draws particles in the monster's own colors.
     fn draw_hit_effect(&mut self, monster: &Entity, position: Point) {
-        // In a crowd only some numbers are drawn, so that they stay legible.
-        if monster.phase * monster.neighbor_count < TURN {
-            let offset = Point::new(-3, monster.damage_ticks / 2 - 23);
-            self.draw_number(position + offset, Color::YELLOW, monster.last_damage);
-        }
         for index in 0..6 {
             let offset = Point::new(DAMAGE_DISPLAY_TICKS + 4 - monster.damage_ticks, 0);
             let color = monster.kind.get_sprite().get_pixel(7, 7 + index % 3);

@@ -19,7 +19,7 @@ impl Canvas {
             let y = (index * index * 13 + tick * speed / 8) & 255;
             let position = Point::new(x, y) - self.camera;
             let corner = Point::new(position.x() & 255, position.y() & 255);
-            if game.screen == Screen::Won {
+            if game.screen == Screen::Won || game.floor.is_celebrating {
                 // Confetti, in the upper half of the palette.
                 self.context.layer = layer::HUD;
                 self.draw_rectangle(corner, 2, 2, Color::from_index(index & 7 | 8));

@@ -41,9 +41,18 @@ pub struct Hero {
     pub cooldown_ticks: i32,
     /// The [offset from the beat](Rhythm::beat_offset) of the last press.
     pub press_offset: i32,
+    /// Ticks on which the hero has moved.
+    pub trail_length: usize,
+    /// A ring buffer of the hero's position on each of those ticks. The band follows it.
+    pub trail: [Point; TRAIL_CAPACITY],
 }
 
 impl Hero {
+    /// Where the hero was `tick_count` ticks of movement ago, or zero before it had moved that far.
+    pub fn get_trail_position(&self, tick_count: usize) -> Point {
+        self.trail[self.trail_length.wrapping_sub(tick_count) % TRAIL_CAPACITY]
+    }
+
     pub fn has_walked(&self) -> bool {
         self.facing != Point::ZERO
     }
@@ -118,10 +127,6 @@ pub struct FloorState {
     pub hurt_ticks: i32,
     /// Whether a boss is dying. No card is offered meanwhile.
     pub is_celebrating: bool,
-    /// Ticks on which the hero has moved.
-    pub trail_length: usize,
-    /// A ring buffer of the hero's position on each of those ticks. The band follows it.
-    pub trail: [Point; TRAIL_CAPACITY],
     pub tiles: TileMap,
     pub entities: EntityPool,
     pub quadtree: Quadtree,
@@ -146,16 +151,12 @@ impl FloorState {
         self.tick_count += 1;
         self.streak_ticks = (self.streak_ticks - 1).max(0);
         self.hurt_ticks -= 1;
-        self.trail[self.trail_length % TRAIL_CAPACITY] = self.hero.position;
-        self.trail_length += usize::from(self.hero.velocity != Point::ZERO);
+        let hero = &mut self.hero;
+        hero.trail[hero.trail_length % TRAIL_CAPACITY] = hero.position;
+        hero.trail_length += usize::from(hero.velocity != Point::ZERO);
         self.old_note_mask = self.entities.remove_dead();
         self.live_note_mask = self.old_note_mask;
         self.quadtree.rebuild(self.entities.get_count(), |index| self.entities[index].position);
-    }
-
-    /// Where the hero was `tick_count` ticks of movement ago, or zero before it had moved that far.
-    pub fn get_trail_position(&self, tick_count: usize) -> Point {
-        self.trail[self.trail_length.wrapping_sub(tick_count) % TRAIL_CAPACITY]
     }
 
     /// The strength of `omen` if it applies to this floor, or else 0.
@@ -186,7 +187,7 @@ impl FloorState {
             if self.boss_script.has_trait(Trait::Darkens) { 0 } else { FUEL_LIGHT_RADIUS };
         let radius =
             MIN_LIGHT_RADIUS + self.get_fuel(fuel_radius) + STREAK_LIGHT_RADIUS * self.get_streak();
-        (radius - self.get_omen_strength(Kind::Gloom)) * PIXEL
+        radius * PIXEL
     }
 
     /// The tile centers on the path from the objective to the hero, up to the hero's own tile.

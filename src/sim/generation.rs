@@ -66,9 +66,10 @@ fn generate_rooms(floor: &mut FloorState, progress: &Progress) -> Point {
     } else {
         floor.pending_packs = progress.run.get_wave_size();
         floor.show_notification(Kind::Fire, floor.remaining_objectives);
-        // Each omen and no omen are equally likely.
-        if let number @ 1.. = floor.random.next_below(Group::Omen.get_size() + 1) {
-            floor.omen = Group::Omen.get_kind(number - 1);
+        // Half the floors have an omen.
+        let omen_index = floor.random.next_below(2 * Group::Omen.get_size());
+        if omen_index < Group::Omen.get_size() {
+            floor.omen = Group::Omen.get_kind(omen_index);
             floor.notification.kind = floor.omen;
         }
     }

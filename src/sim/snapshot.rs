@@ -31,7 +31,7 @@ impl FloorState {
                 invulnerable_until, last_damage_source, random, fuel_burned, remaining_objectives,
                 is_prelude, awaits_dash, omen, boss_stage, boss_script, objective_position, pending_packs,
                 next_pack_tick, awake_count, hunter_count, rhythm, streak_ticks, acting_owner,
-                old_note_mask, live_note_mask, effect_mask, notification, shake_until, hurt_ticks, is_celebrating, trail_length, trail;
+                old_note_mask, live_note_mask, effect_mask, notification, shake_until, hurt_ticks, is_celebrating;
             nested: tiles, entities, quadtree
         }
     }

@@ -206,7 +206,8 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
     onpointermove =
     onpointerup =
       (event) => {
-        if (event.type != "pointermove") audio.resume();
+        // The button is -1 in a plain move.
+        if (event.button >= 0) audio.resume();
         if (event.button >= 0 && event.buttons) pressTime = event.timeStamp;
         game.set_buttons(MOUSE_RIGHT, (event.buttons << 12) & MOUSE_RIGHT);
         game.handle_pointer_event(
@@ -220,10 +221,9 @@ WebAssembly.instantiate(GAME_WASM).then((wasm) => {
   onwheel = (event) => game.scroll_menu(event.deltaY);
   // On iOS, a tap and then a long press would raise the magnifier.
   addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
-  // Safari starts audio only at the end of a touch.
-  ontouchend = () => audio.resume();
-  // False stops a long press from opening the menu. The minifier would turn a literal false into 0.
-  oncontextmenu = () => !audio.resume();
+  // Safari starts audio only at the end of a touch. False stops a long press from opening the menu;
+  // the minifier would turn a literal false into 0.
+  ontouchend = oncontextmenu = () => !audio.resume();
   // These pause too, and the pause request makes a sleeping game render again.
   onresize = picture.oncontextrestored = game.release_inputs;
   onblur =

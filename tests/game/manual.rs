@@ -162,11 +162,7 @@ fn format_effect_table() -> String {
         let strength = omen.get_strength();
         let effect = match omen {
             Kind::Swarm => "Every pack is bats".into(),
-            Kind::Court => format!("An extra {strength}% of packs are led by an elite"),
             Kind::Presto => format!("Tempo is at level {strength} or more"),
-            Kind::Gloom => {
-                format!("The light reaches {strength} pixels less; embers give more experience")
-            }
             _ => panic!("expected a sentence for each omen, found none for {omen:?}"),
         };
         [format_name(omen), effect]

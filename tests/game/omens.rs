@@ -2,7 +2,6 @@
 
 use crate::harness::*;
 use std::collections::BTreeSet;
-use thirteen_below::point::PIXEL;
 use thirteen_below::sim::{Group, Kind, TICKS_PER_SECOND};
 
 /// The notification of a floor without an omen.
@@ -38,15 +37,6 @@ fn swarm_spawns_only_bats() {
 }
 
 #[test]
-fn court_spawns_more_elites() {
-    let [court_count, plain_count] = [Kind::Court, NO_OMEN].map(|omen| {
-        let count_elites = |game: Harness| game.iter_monsters().filter(|m| m.is_elite).count();
-        iter_floors_with(omen).take(20).map(count_elites).sum::<usize>()
-    });
-    assert_in_range("the number of elites", court_count, plain_count * 3 / 2..);
-}
-
-#[test]
 fn presto_sets_minimum_level_of_tempo() {
     let level = Kind::Presto.get_strength();
     let measure_position = |omen, tempo_level| {
@@ -57,16 +47,4 @@ fn presto_sets_minimum_level_of_tempo() {
     };
     assert_eq!(measure_position(Kind::Presto, 0), measure_position(NO_OMEN, level));
     assert_eq!(measure_position(Kind::Presto, level + 1), measure_position(NO_OMEN, level + 1));
-}
-
-#[test]
-fn gloom_reduces_light_and_adds_experience() {
-    let [gloom, plain] = [Kind::Gloom, NO_OMEN].map(|omen| {
-        let mut game = iter_floors_with(omen).next().unwrap();
-        game.spawn_entity(Kind::Ember, 0, 0);
-        game.run_ticks(1);
-        (game.floor.get_light_radius(), game.progress.run.experience)
-    });
-    assert_eq!(gloom.0, plain.0 - Kind::Gloom.get_strength() * PIXEL, "the light radius");
-    assert_in_range("the experience of an ember", gloom.1, plain.1 + 1..);
 }

@@ -63,7 +63,7 @@ fn create_build() -> Harness {
     game.progress.run.relic = Relic::new(Choir, 2);
     game.floor.rhythm.band_mask = [Lute, Drum, Horn, Keys].map(Kind::get_bit).iter().sum();
     let position = game.floor.hero.position;
-    game.floor.trail =
+    game.floor.hero.trail =
         std::array::from_fn(|index| position - Point::new(34 * (64 - index as i32), 0));
     game
 }

@@ -348,7 +348,7 @@ define_kinds! {
 
     /// Bursts from a dying boss on each step of the song.
     Firework: Shockwave {
-        damage: 999, radius: 4, speed: 90, count: 8, knockback: 16, color: Color::ORANGE,
+        damage: 999, radius: 4, speed: 32, count: 8, knockback: 16, color: Color::YELLOW,
         light_radius: 0,
     },
     /// Clears the arena when its boss is gone.
@@ -411,12 +411,8 @@ define_kinds! {
 
     /// Removes this many of the biome's monsters from the choice of packs.
     Swarm: Omen { description: "THE BATS ARE SWARMING\nBRAZIERS TO LIGHT: #", strength: 6 },
-    /// Adds this percentage to the chance of an elite.
-    Court: Omen { description: "A COURT OF CROWNS\nBRAZIERS TO LIGHT: #", strength: 10 },
     /// Sets the minimum level of Tempo.
     Presto: Omen { description: "THE BEAT RUNS FAST\nBRAZIERS TO LIGHT: #", strength: 3 },
-    /// Subtracts this many pixels from the lantern's radius.
-    Gloom: Omen { description: "DIM LIGHT, RICH EMBERS\nBRAZIERS TO LIGHT: #", strength: 12 },
 
     RockBand: Band {
         description: "ROCK BAND", members: [Kind::Lute, Kind::Drum, Kind::Guitar, Kind::Bell],

@@ -237,7 +237,8 @@ impl Projectile {
 impl Shockwave {
     pub const fn to_row(&self) -> PackedRow {
         let Self { damage, radius, speed, count, knockback, color, light_radius } = *self;
-        let style = if speed > 0 { RenderStyle::Ray } else { RenderStyle::Ring };
+        let (style, lifetime_ticks) =
+            if speed > 0 { (RenderStyle::Ray, 30) } else { (RenderStyle::Ring, 12) };
         let spread = (TURN / count as i32) as u8;
         let strike = Instrument {
             damage,
@@ -246,6 +247,7 @@ impl Shockwave {
             count,
             spread,
             style,
+            lifetime_ticks,
             knockback,
             color,
             light_radius,

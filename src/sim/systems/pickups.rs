@@ -16,8 +16,7 @@ pub fn collect_item(floor: &mut FloorState, progress: &mut Progress, kind: Kind)
         Kind::Ember | Kind::Oil => {
             floor.add_fuel(kind.get_value() * BASE_BURN_RATE);
             if kind == Kind::Ember {
-                progress.run.experience +=
-                    2 + floor.get_fuel(4) + floor.get_omen_strength(Kind::Gloom) / 4;
+                progress.run.experience += 2 + floor.get_fuel(4);
             }
         }
         Kind::Coins | Kind::Purse | Kind::Keep => {

@@ -61,8 +61,7 @@ pub fn spawn_pack(
     let choice_count = if progress.run.depth % FLOORS_PER_BIOME == 1 { 4 } else { 6 };
     let choice_count = (choice_count - floor.get_omen_strength(Kind::Swarm)).max(1);
     let kind = progress.run.get_biome().monsters[floor.random.next_below(choice_count) as usize];
-    let is_elite =
-        floor.random.next_below(100) < elite_percent + floor.get_omen_strength(Kind::Court);
+    let is_elite = floor.random.next_below(100) < elite_percent;
     let leader = spawn_at(floor, progress, kind, position);
     if is_elite {
         leader.is_elite = true;
