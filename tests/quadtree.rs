@@ -81,7 +81,7 @@ fn limited_query_returns_distinct_points_up_to_limit() {
         let (radius, limit) = (roll_length(&mut random), random.usize(1..20));
         let in_range = query_brute_force(&points, points[0], radius);
         let found = query_tree(&mut build_tree(&points), points[0], radius, limit);
-        assert_eq!(found.len(), in_range.len().min(limit));
+        assert_eq!(found.len(), in_range.len().min(limit), "the number of results");
         assert!(
             found.is_sorted_by(|left, right| left < right)
                 && found.iter().all(|index| in_range.contains(index)),
@@ -96,7 +96,11 @@ fn new_or_emptied_tree_returns_nothing() {
     let mut emptied = build_tree(&[Point::ZERO, Point::new(9, 9)]);
     emptied.rebuild(0, |_| unreachable!());
     for tree in [&mut new, &mut emptied] {
-        assert_eq!(tree.collect_within(Point::ZERO, MAX_COORDINATE, CAPACITY), 0);
+        assert_eq!(
+            tree.collect_within(Point::ZERO, MAX_COORDINATE, CAPACITY),
+            0,
+            "the results of an empty tree"
+        );
     }
 }
 
@@ -108,7 +112,11 @@ fn full_tree_loses_no_point_even_if_all_coincide() {
     for points in [spread, vec![center; CAPACITY]] {
         let found = query_tree(&mut build_tree(&points), center, MAX_COORDINATE, CAPACITY);
         let first_mismatch = (0..CAPACITY).find(|&index| found.get(index) != Some(&index));
-        assert_eq!((found.len(), first_mismatch), (CAPACITY, None));
+        assert_eq!(
+            (found.len(), first_mismatch),
+            (CAPACITY, None),
+            "the count and the first mismatch"
+        );
     }
 }
 
@@ -144,9 +152,9 @@ fn collinear_points_are_found() {
 fn point_exactly_at_radius_is_excluded() {
     let center = Point::new(1000, 1000);
     let mut tree = build_tree(&[center + Point::new(300, -400), center]);
-    assert_eq!(query_tree(&mut tree, center, 501, CAPACITY), [0, 1]);
-    assert_eq!(query_tree(&mut tree, center, 500, CAPACITY), [1]);
-    assert_eq!(query_tree(&mut tree, center, 0, CAPACITY), []);
+    assert_eq!(query_tree(&mut tree, center, 501, CAPACITY), [0, 1], "the points within 501");
+    assert_eq!(query_tree(&mut tree, center, 500, CAPACITY), [1], "the points within 500");
+    assert_eq!(query_tree(&mut tree, center, 0, CAPACITY), [], "the points within 0");
 }
 
 #[test]
@@ -158,7 +166,7 @@ fn every_node_counts_points_in_its_square() {
         let get_corner = |point: &Point| Point::new(point.x() / width, point.y() / width) * width;
         for node in points.iter().map(get_corner) {
             let expected = points.iter().filter(|point| get_corner(point) == node).count();
-            assert_eq!(tree.count_points(node, width), expected);
+            assert_eq!(tree.count_points(node, width), expected, "the points in the node");
         }
     }
 }

@@ -266,9 +266,21 @@ fn dead_boss_heals_gives_card_and_chest_and_opens_stairs_here_and_at_camp() {
     let mut game = Harness::on_floor(6, 1);
     game.progress.run.health = 1;
     game.kill_monster(Kind::Spider);
-    assert_eq!(game.progress.run.health, game.progress.get_max_health());
-    assert_eq!((game.screen, game.find_all(Kind::Chest).len()), (Screen::Cards, 1));
-    assert_eq!((game.floor.remaining_objectives, game.progress.save.unlocked_stair_count), (0, 2));
+    assert_eq!(
+        game.progress.run.health,
+        game.progress.get_max_health(),
+        "the health after the boss"
+    );
+    assert_eq!(
+        (game.screen, game.find_all(Kind::Chest).len()),
+        (Screen::Cards, 1),
+        "the screen and chests"
+    );
+    assert_eq!(
+        (game.floor.remaining_objectives, game.progress.save.unlocked_stair_count),
+        (0, 2),
+        "the objectives and unlocked stairs"
+    );
 }
 
 #[test]

@@ -100,14 +100,26 @@ fn cards_give_gold_or_health_once_everything_is_at_maximum() {
             .filter(|&level| level > 0)
             .collect()
     };
-    assert_eq!(get_levels(Group::Instrument), [EVOLVED_LEVEL; MAX_BAND_SIZE as usize]);
-    assert_eq!(get_levels(Group::Charm), [MAX_LEVEL; Group::Charm.get_size() as usize]);
+    assert_eq!(
+        get_levels(Group::Instrument),
+        [EVOLVED_LEVEL; MAX_BAND_SIZE as usize],
+        "the levels of the instruments"
+    );
+    assert_eq!(
+        get_levels(Group::Charm),
+        [MAX_LEVEL; Group::Charm.get_size() as usize],
+        "the levels of the charms"
+    );
     game.progress.run.health = 1;
     game.select_row(Kind::Purse);
     game.trigger_level_up();
     game.select_row(Kind::Heal);
     let run = game.progress.run;
-    assert_eq!((run.gold, run.health), (Kind::Purse.get_value(), 1 + Kind::Heal.get_value()));
+    assert_eq!(
+        (run.gold, run.health),
+        (Kind::Purse.get_value(), 1 + Kind::Heal.get_value()),
+        "the gold and health"
+    );
 }
 
 #[test]

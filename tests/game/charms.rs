@@ -127,6 +127,10 @@ fn each_heart_card_adds_stated_health_immediately() {
         game.trigger_level_up();
         game.select_row(Kind::Heart);
         let expected = base_health + level * Kind::Heart.get_bonus_per_level();
-        assert_eq!([game.progress.run.health, game.progress.get_max_health()], [expected; 2]);
+        assert_eq!(
+            [game.progress.run.health, game.progress.get_max_health()],
+            [expected; 2],
+            "the health and its maximum"
+        );
     }
 }

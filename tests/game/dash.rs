@@ -283,7 +283,7 @@ fn hit_ends_streak() {
     (0..MAX_STREAK).for_each(|_| game.dash_on_beat());
     game.run_ticks(DASH_TICKS);
     game.hit_hero();
-    assert_eq!(game.floor.get_streak(), 0);
+    assert_eq!(game.floor.get_streak(), 0, "the streak after a hit");
 }
 
 #[test]
@@ -297,7 +297,11 @@ fn taking_card_with_dash_button_keeps_streak() {
         action_mask: Input::HERO_DASH_BIT,
         ..Input::default()
     });
-    assert_eq!((game.screen, game.floor.get_streak()), (Screen::Play, 1));
+    assert_eq!(
+        (game.screen, game.floor.get_streak()),
+        (Screen::Play, 1),
+        "the screen and the streak"
+    );
 }
 
 #[test]

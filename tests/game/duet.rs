@@ -19,20 +19,28 @@ fn partner_walks_collects_takes_damage_and_strikes_like_hero() {
         game.update(Input { steer: RIGHT, partner_steer: DOWN, ..Input::default() });
     }
     let positions = [game.floor.hero.position, game.floor.partner.position];
-    assert_eq!(positions[1] - start, (positions[0] - start).get_perpendicular());
+    assert_eq!(
+        positions[1] - start,
+        (positions[0] - start).get_perpendicular(),
+        "the partner's displacement"
+    );
 
     let offset = (positions[1] - positions[0]).scale_by(1, PIXEL);
     game.spawn_entity(Kind::Ember, offset.x(), offset.y());
     game.spawn_entity(Kind::Spore, offset.x(), offset.y());
     game.run_ticks(1);
     assert_in_range("the experience", game.progress.run.experience, 1..);
-    assert_eq!(game.progress.run.health, game.progress.get_max_health() - 1);
+    assert_eq!(
+        game.progress.run.health,
+        game.progress.get_max_health() - 1,
+        "the health after the partner's hit"
+    );
 
     game.floor.entities.clear();
     game.set_effective_level(Kind::Drum, 1);
     game.wait_until("a note", TWO_BAR_TIMEOUT, |game| game.is_note_start(Kind::Drum));
     let rings: Vec<_> = game.find_all(Kind::Drum).iter().map(|ring| ring.position).collect();
-    assert_eq!(rings, positions);
+    assert_eq!(rings, positions, "the positions of the strikes");
 }
 
 #[test]
@@ -70,7 +78,11 @@ fn companion_stays_close_collects_and_takes_no_damage() {
     let position = game.floor.partner.position;
     game.spawn_at(Kind::Scorch, position);
     game.run_ticks(5);
-    assert_eq!(game.progress.run.health, game.progress.get_max_health());
+    assert_eq!(
+        game.progress.run.health,
+        game.progress.get_max_health(),
+        "the health after the companion's hit"
+    );
 }
 
 #[test]
@@ -80,5 +92,9 @@ fn partner_can_dismiss_title_and_start_floor() {
     for _ in 0..5 {
         game.update(Input { partner_steer: RIGHT, ..Input::default() });
     }
-    assert_eq!((game.screen, game.floor.tick_count), (Screen::Play, 5));
+    assert_eq!(
+        (game.screen, game.floor.tick_count),
+        (Screen::Play, 5),
+        "the screen and the tick count"
+    );
 }

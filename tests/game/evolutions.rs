@@ -95,7 +95,7 @@ fn evolution_replaces_strike_of_its_instrument_and_uses_no_slot() {
         });
         let counts = [instrument, evolution].map(|kind| game.find_all(kind).len() as i32);
         assert_eq!(counts, [0, evolution.get_count()], "strikes of {instrument:?}, {evolution:?}");
-        assert_eq!(game.get_band(), [instrument]);
+        assert_eq!(game.get_band(), [instrument], "the band after an evolution");
     }
 }
 

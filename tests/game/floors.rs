@@ -82,7 +82,11 @@ fn each_brazier_refuels_and_queues_wave_and_last_opens_stair() {
         game.move_hero_to(Kind::Stair);
         game.run_ticks(TICKS_PER_SECOND);
         assert_eq!(game.progress.run.depth, 2, "the depth after standing on the shut stair");
-        assert_eq!(game.floor.objective_position, game.find_first(Kind::Brazier).position);
+        assert_eq!(
+            game.floor.objective_position,
+            game.find_first(Kind::Brazier).position,
+            "the objective's position"
+        );
         game.floor.fuel_burned = MAX_FUEL * 9 / 10;
         game.move_hero_to(Kind::Brazier);
         game.run_ticks(1);
@@ -229,7 +233,11 @@ fn hero_crosses_screen_in_two_and_a_half_seconds_in_any_direction() {
 fn hero_slides_around_clipped_corner() {
     let mut game = Harness::at_camp();
     let center = game.floor.hero.position;
-    assert_eq!(game.floor.tiles.get_tile(center + Point::new(3, 3) * TILE), Tile::Wall);
+    assert_eq!(
+        game.floor.tiles.get_tile(center + Point::new(3, 3) * TILE),
+        Tile::Wall,
+        "the tile at the corner"
+    );
     game.floor.entities.clear();
     game.floor.hero.position = center + Point::new(2 * TILE, 2 * TILE + TILE / 2 - 2 * PIXEL);
     game.steer_hero(RIGHT, TICKS_PER_SECOND);

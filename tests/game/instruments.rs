@@ -53,7 +53,11 @@ fn lute_hits_nearest_monster_and_one_behind_it() {
 fn lute_prefers_elite_to_nearer_monster() {
     let mut game = create_targets(&[(0, 50), (20, 0)]);
     game.find_first_mut(DUMMY).is_elite = true;
-    assert_eq!(play_one_note(&mut game, Kind::Lute, 1), [Kind::Lute.get_magnitude(), 0]);
+    assert_eq!(
+        play_one_note(&mut game, Kind::Lute, 1),
+        [Kind::Lute.get_magnitude(), 0],
+        "the damage to each target"
+    );
 }
 
 #[test]
@@ -111,7 +115,11 @@ fn keys_leave_trail_that_damages_pursuer() {
     for note in trail {
         assert_in_range("the x of a note", note.position.x(), ..=game.floor.hero.position.x());
     }
-    assert_eq!(game.find_first(DUMMY).last_damage, Kind::Keys.get_magnitude());
+    assert_eq!(
+        game.find_first(DUMMY).last_damage,
+        Kind::Keys.get_magnitude(),
+        "the damage of the trail"
+    );
 }
 
 #[test]
@@ -132,7 +140,11 @@ fn strike_damages_unlit_monster_in_its_path() {
     game.spawn_entity(Kind::Bell, 100, 0);
     game.run_ticks(1);
     let dummy = game.find_first(DUMMY);
-    assert_eq!((dummy.is_lit, dummy.last_damage), (false, Kind::Bell.get_magnitude()));
+    assert_eq!(
+        (dummy.is_lit, dummy.last_damage),
+        (false, Kind::Bell.get_magnitude()),
+        "the lighting and the damage"
+    );
 }
 
 #[test]
@@ -219,5 +231,5 @@ fn overlapping_notes_each_hit_once() {
         game.run_ticks(2);
     }
     game.run_ticks(TICKS_PER_SECOND);
-    assert_eq!(DUMMY_HEALTH - game.find_first(DUMMY).health, 111);
+    assert_eq!(DUMMY_HEALTH - game.find_first(DUMMY).health, 111, "the total damage");
 }

@@ -11,7 +11,11 @@ use thirteen_below::sim::{
 fn one_press_takes_new_player_from_title_to_first_floor() {
     let mut game = Harness::at_title(0);
     game.press_button(Button::Confirm);
-    assert_eq!((game.screen, game.progress.run.depth), (Screen::Play, 1));
+    assert_eq!(
+        (game.screen, game.progress.run.depth),
+        (Screen::Play, 1),
+        "the screen and the floor"
+    );
 }
 
 #[test]
@@ -21,10 +25,18 @@ fn input_just_after_level_up_does_not_select_card() {
     for _ in 0..TICKS_PER_SECOND / 4 {
         game.update(Input { steer: DOWN, button: Button::Confirm, ..Input::default() });
     }
-    assert_eq!((game.screen, game.menu.cursor), (Screen::Cards, 0));
+    assert_eq!(
+        (game.screen, game.menu.cursor),
+        (Screen::Cards, 0),
+        "the screen and the cursor in the guard"
+    );
     game.steer_hero(DOWN, 5 * TICKS_PER_SECOND);
     game.press_button(Button::Pause);
-    assert_eq!((game.screen, game.menu.cursor), (Screen::Cards, 2));
+    assert_eq!(
+        (game.screen, game.menu.cursor),
+        (Screen::Cards, 2),
+        "the screen and the cursor after it"
+    );
 }
 
 #[test]
@@ -49,9 +61,13 @@ fn pause_freezes_state_and_focus_loss_never_resumes() {
     let checksum = game.get_checksum();
     game.steer_hero(RIGHT, TICKS_PER_SECOND);
     game.press_button(Button::Suspend);
-    assert_eq!((game.screen, game.get_checksum()), (Screen::Pause, checksum));
+    assert_eq!(
+        (game.screen, game.get_checksum()),
+        (Screen::Pause, checksum),
+        "the screen and the checksum"
+    );
     game.press_button(Button::Pause);
-    assert_eq!(game.screen, Screen::Play);
+    assert_eq!(game.screen, Screen::Play, "the screen after a second pause");
 }
 
 #[test]
@@ -65,7 +81,8 @@ fn each_setting_toggles_its_own_field() {
         let save = game.progress.save;
         assert_eq!(
             [save.sound_disabled, save.crt_disabled, save.shake_disabled, save.duet_enabled],
-            settings.map(|kind| i32::from(kind == setting))
+            settings.map(|kind| i32::from(kind == setting)),
+            "the save's switches"
         );
         assert_eq!(game.progress.save.is_switch_on(setting), !was_enabled, "{setting:?}");
     }
@@ -100,7 +117,7 @@ fn stall_sells_each_level_at_rising_price_and_upgrades_persist() {
     assert_eq!(game.screen, Screen::Play, "the screen while the hero is still at the stall");
     game.take_exit(Kind::Stair);
     let expected = base_health + MAX_UPGRADE_LEVEL * Kind::Heart.get_bonus_per_level();
-    assert_eq!(game.progress.run.health, expected);
+    assert_eq!(game.progress.run.health, expected, "the health with upgrades");
 }
 
 #[test]
@@ -116,7 +133,11 @@ fn codex_lists_only_discovered_kinds_and_evolutions_of_played_instruments() {
     game.steer_hero(RIGHT, 2);
     game.move_hero_to(Kind::Codex);
     game.wait_for_screen(Screen::Codex);
-    assert_eq!(game.get_rows(), [Kind::Back, Kind::Lute, Kind::Ballad, relic, Kind::Crab]);
+    assert_eq!(
+        game.get_rows(),
+        [Kind::Back, Kind::Lute, Kind::Ballad, relic, Kind::Crab],
+        "the rows of the codex"
+    );
 }
 
 #[test]
@@ -129,11 +150,15 @@ fn unlocked_stair_offers_distinct_bands_that_fill_every_slot() {
             scene::enter_floor(&mut game, 0, []);
             let stairs = game.find_all(Kind::Stair);
             let depths: Vec<_> = stairs.iter().map(|stair| stair.destination_depth).collect();
-            assert_eq!(depths, [1, 4, 7, 10]);
+            assert_eq!(depths, [1, 4, 7, 10], "the floors of the stairs");
             game.floor.hero.position = stairs[stair_index].position;
             game.wait_for_screen(Screen::Bands);
             game.select_row(band);
-            assert_eq!((game.screen, game.progress.run.depth), (Screen::Play, depths[stair_index]));
+            assert_eq!(
+                (game.screen, game.progress.run.depth),
+                (Screen::Play, depths[stair_index]),
+                "the screen and the floor"
+            );
             let members = (0..game.get_band_capacity()).map(|index| band.get_band_member(index));
             assert_eq!(BTreeSet::from_iter(game.get_band()), members.collect(), "{band:?}");
             bands.insert(game.get_band());

@@ -58,7 +58,7 @@ fn contact_costs_one_heart_then_grants_invulnerability() {
         game.find_first_mut(DUMMY).position = game.floor.hero.position;
         game.progress.run.health == health - 2
     });
-    assert_eq!(tick_count, INVULNERABILITY_TICKS);
+    assert_eq!(tick_count, INVULNERABILITY_TICKS, "the ticks between two hits");
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn dying_monster_does_no_damage() {
     game.spawn_entity(Kind::Bell, 0, 0);
     game.run_ticks(TICKS_PER_SECOND);
     let found = (game.has_entity(Kind::Skull), game.progress.run.health);
-    assert_eq!(found, (false, game.progress.get_max_health()));
+    assert_eq!(found, (false, game.progress.get_max_health()), "the sleep and the hero's health");
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn projectile_damages_hero_and_is_attributed_to_its_monster() {
         game.reset_monster_positions();
         game.progress.run.health < game.progress.get_max_health()
     });
-    assert_eq!(game.floor.last_damage_source, Kind::Shroom);
+    assert_eq!(game.floor.last_damage_source, Kind::Shroom, "the killer");
 }
 
 #[test]
@@ -230,15 +230,19 @@ fn snail_leaves_stationary_fire() {
     game.wait_until("fire", TWO_BAR_TIMEOUT, |game| game.has_entity(Kind::Scorch));
     let position = game.find_first(Kind::Scorch).position;
     game.run_ticks(Kind::Scorch.get_lifetime_ticks() / 2);
-    assert_eq!(game.find_first(Kind::Scorch).position, position);
-    assert_ne!(game.find_first(Kind::Snail).position, position);
+    assert_eq!(game.find_first(Kind::Scorch).position, position, "the trail's position");
+    assert_ne!(game.find_first(Kind::Snail).position, position, "the snail's position");
 }
 
 #[test]
 fn slime_splits_on_death() {
     let mut game = create_encounter(Kind::Slime);
     game.kill_monster(Kind::Slime);
-    assert_eq!(game.find_all(Kind::Blob).len() as i32, Kind::Blob.get_count());
+    assert_eq!(
+        game.find_all(Kind::Blob).len() as i32,
+        Kind::Blob.get_count(),
+        "the number of blobs"
+    );
 }
 
 #[test]
@@ -250,7 +254,7 @@ fn death_inside_wall_moves_pickups_to_hero_but_not_monsters() {
     (slime.is_elite, slime.remaining_ticks) = (true, 1);
     game.run_ticks(1);
     let positions = [Kind::Coins, Kind::Blob].map(|kind| game.find_first(kind).position);
-    assert_eq!(positions, [game.floor.hero.position, wall_position]);
+    assert_eq!(positions, [game.floor.hero.position, wall_position], "the positions of the drops");
 }
 
 #[test]
@@ -271,7 +275,11 @@ fn moth_drains_fuel_and_not_health() {
     let mut game = create_encounter(Kind::Moth);
     game.floor.invulnerable_until = 0;
     game.wait_until("a loss of fuel", 20 * TICKS_PER_SECOND, |game| game.floor.get_fuel(100) < 90);
-    assert_eq!(game.progress.run.health, game.progress.get_max_health());
+    assert_eq!(
+        game.progress.run.health,
+        game.progress.get_max_health(),
+        "the health after contact"
+    );
 }
 
 #[test]
@@ -293,5 +301,9 @@ fn elite_drops_gold() {
     let mut game = create_encounter(Kind::Skull);
     game.find_first_mut(Kind::Skull).is_elite = true;
     game.kill_monster(Kind::Skull);
-    assert_eq!(game.find_all(Kind::Coins).len() as i32, Kind::Coins.get_count());
+    assert_eq!(
+        game.find_all(Kind::Coins).len() as i32,
+        Kind::Coins.get_count(),
+        "the number of coins"
+    );
 }

@@ -22,8 +22,12 @@ fn only_open_floors_after_first_announce_omens() {
         }))
     };
     assert_eq!(Harness::at_floor_start(1, 0).floor.notification.end_tick, 0, "an omen on floor 1");
-    assert_eq!(collect_notifications(2), Group::Omen.iter_kinds().chain([NO_OMEN]).collect());
-    assert_eq!(collect_notifications(3), [Kind::Pumpkin].into());
+    assert_eq!(
+        collect_notifications(2),
+        Group::Omen.iter_kinds().chain([NO_OMEN]).collect(),
+        "the notifications of floor 2"
+    );
+    assert_eq!(collect_notifications(3), [Kind::Pumpkin].into(), "the notifications of floor 3");
 }
 
 #[test]
@@ -45,6 +49,14 @@ fn presto_sets_minimum_level_of_tempo() {
         game.run_ticks(TICKS_PER_SECOND);
         game.tracker.position
     };
-    assert_eq!(measure_position(Kind::Presto, 0), measure_position(NO_OMEN, level));
-    assert_eq!(measure_position(Kind::Presto, level + 1), measure_position(NO_OMEN, level + 1));
+    assert_eq!(
+        measure_position(Kind::Presto, 0),
+        measure_position(NO_OMEN, level),
+        "the position under the omen"
+    );
+    assert_eq!(
+        measure_position(Kind::Presto, level + 1),
+        measure_position(NO_OMEN, level + 1),
+        "the position with a faster charm"
+    );
 }

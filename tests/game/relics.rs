@@ -152,7 +152,11 @@ fn chests_offer_every_relic_and_each_grants_number_on_its_card() {
         taken_relics.insert(relic);
     }
     let charms = Group::Charm.iter_kinds().filter(|charm| charm.is_upgradable());
-    assert_eq!(taken_relics, Group::RuleRelic.iter_kinds().chain(charms).collect());
+    assert_eq!(
+        taken_relics,
+        Group::RuleRelic.iter_kinds().chain(charms).collect(),
+        "the relics offered"
+    );
 }
 
 #[test]
@@ -162,12 +166,16 @@ fn default_row_of_chest_keeps_worn_relic_and_gives_stated_gold() {
         let worn_relic = Relic::new(Kind::Power, rarity);
         game.progress.run.relic = worn_relic;
         game.open_chest();
-        assert_eq!(game.menu.get_highlighted_row(), expected_row);
+        assert_eq!(game.menu.get_highlighted_row(), expected_row, "the first row");
         let card_number = game.progress.get_scaled_magnitude(expected_row);
         game.floor.entities.clear();
         game.confirm_screen();
         let run = game.progress.run;
-        assert_eq!((game.screen, run.relic, run.gold), (Screen::Play, worn_relic, card_number));
+        assert_eq!(
+            (game.screen, run.relic, run.gold),
+            (Screen::Play, worn_relic, card_number),
+            "the screen, the relic and the gold"
+        );
     }
 }
 
@@ -177,7 +185,7 @@ fn chest_cannot_be_dismissed_without_choice() {
     game.open_chest();
     game.run_ticks(TWO_BAR_TIMEOUT);
     game.press_button(Button::Pause);
-    assert_eq!(game.screen, Screen::Cards);
+    assert_eq!(game.screen, Screen::Cards, "the screen at a chest");
 }
 
 #[test]
@@ -189,7 +197,7 @@ fn replacing_heart_relic_removes_its_health() {
         game.progress.run.health = game.progress.get_max_health();
         take_relic(game) != Kind::Heart
     });
-    assert_eq!(game.progress.run.health, base_health);
+    assert_eq!(game.progress.run.health, base_health, "the health without the relic");
 }
 
 #[test]
@@ -213,7 +221,7 @@ fn relic_is_kept_only_by_going_home() {
     game.steer_hero(RIGHT, 2);
     game.kill_hero();
     game.confirm_screen();
-    assert_eq!(game.progress.run.relic, kept_relic);
+    assert_eq!(game.progress.run.relic, kept_relic, "the relic of the next run");
 }
 
 #[test]
@@ -235,7 +243,7 @@ fn rarity_rises_with_depth() {
             game.progress.run.relic.rarity
         }))
     });
-    assert_eq!((shallow, deep), ([1, 2].into(), [2, 3].into()));
+    assert_eq!((shallow, deep), ([1, 2].into(), [2, 3].into()), "the rarities by depth");
 }
 
 #[test]

@@ -41,15 +41,27 @@ fn version_1_save_loads_whole() {
     let game = load_save(VERSION_1);
     let (save, run) = (game.progress.save, game.progress.run);
     let settings = [save.sound_disabled, save.crt_disabled, save.shake_disabled, save.duet_enabled];
-    assert_eq!(settings, [0, 1, 1, 0]);
-    assert_eq!([save.banked_gold, save.best_depth, save.unlocked_stair_count], [123, 8, 2]);
+    assert_eq!(settings, [0, 1, 1, 0], "the settings");
+    assert_eq!(
+        [save.banked_gold, save.best_depth, save.unlocked_stair_count],
+        [123, 8, 2],
+        "the bank, the best floor and the stairs"
+    );
     // An evolution shares the slot of its instrument.
     let discovered = Kind::iter_all()
         .filter(|&kind| save.discovered.get(kind) > 0 && !kind.is_in(Group::Evolution));
-    assert_eq!(Vec::from_iter(discovered), [Kind::Lute, Kind::Crab, Kind::Dragon]);
-    assert_eq!((save.relic, run.relic), (Relic::new(Kind::Boots, 1), Relic::new(Kind::Power, 2)));
-    assert_eq!([run.depth, run.health, run.gold], [5, 3, 46]);
-    assert_eq!([run.level, run.experience, run.kill_count], [11, 17, 321]);
+    assert_eq!(Vec::from_iter(discovered), [Kind::Lute, Kind::Crab, Kind::Dragon], "the codex");
+    assert_eq!(
+        (save.relic, run.relic),
+        (Relic::new(Kind::Boots, 1), Relic::new(Kind::Power, 2)),
+        "the relics"
+    );
+    assert_eq!([run.depth, run.health, run.gold], [5, 3, 46], "the floor, the health and the gold");
+    assert_eq!(
+        [run.level, run.experience, run.kill_count],
+        [11, 17, 321],
+        "the level, the experience and the kills"
+    );
     let expected = [
         (Kind::Lute, 4),
         (Kind::Bell, 3),
@@ -58,7 +70,7 @@ fn version_1_save_loads_whole() {
         (Kind::Power, 6),
         (Kind::Magnet, 2),
     ];
-    assert_eq!(get_effective_levels(&game), expected);
+    assert_eq!(get_effective_levels(&game), expected, "the effective levels");
 }
 
 #[test]
@@ -66,11 +78,15 @@ fn version_1_save_with_more_instruments_than_slots_keeps_them_all_and_plays_on()
     let mut game = load_save(VERSION_1_FLOOR_2);
     game.press_button(Button::Confirm);
     let run = game.progress.run;
-    assert_eq!([run.depth, run.health, run.gold, run.kill_count], [2, 4, 30, 84]);
-    assert_eq!(run.relic, Relic::new(Kind::Magnet, 2));
+    assert_eq!(
+        [run.depth, run.health, run.gold, run.kill_count],
+        [2, 4, 30, 84],
+        "the floor, the health, the gold and the kills"
+    );
+    assert_eq!(run.relic, Relic::new(Kind::Magnet, 2), "the relic");
     let band = [Kind::Lute, Kind::Drum, Kind::Bell, Kind::Maracas];
     let levels = band.into_iter().zip([1, 1, 1, 2]).chain([(Kind::Magnet, 2), (Kind::Tempo, 1)]);
-    assert_eq!(get_effective_levels(&game), Vec::from_iter(levels));
+    assert_eq!(get_effective_levels(&game), Vec::from_iter(levels), "the effective levels");
 
     game.steer_hero(RIGHT, 1);
     game.make_invulnerable();
@@ -81,7 +97,7 @@ fn version_1_save_with_more_instruments_than_slots_keeps_them_all_and_plays_on()
         });
     }
     play_to_floor(&mut game, &mut Bot::default(), 4);
-    assert_eq!(game.get_band(), band);
+    assert_eq!(game.get_band(), band, "the band");
     assert_in_range("the level", game.progress.run.level, run.level + 1..);
     assert_eq!(game.reopen().get_band(), band, "the band after reopening");
 }
@@ -103,7 +119,7 @@ fn corrupt_or_truncated_save_starts_new_game() {
     for bytes in corrupt_saves.chain(truncated_saves) {
         game.progress.save = bytemuck::pod_read_unaligned(&bytes);
         game.start(0, false);
-        assert_eq!(game.progress.save, new_save);
+        assert_eq!(game.progress.save, new_save, "the save that replaces an invalid one");
     }
 }
 
@@ -141,10 +157,14 @@ fn reopening_restores_no_health_keeps_no_floor_gold_and_undoes_no_death() {
     game.progress.run.gold = 50;
     game.hit_hero();
     let run = game.reopen().progress.run;
-    assert_eq!([run.depth, run.health, run.gold], [2, health - 1, 0]);
+    assert_eq!(
+        [run.depth, run.health, run.gold],
+        [2, health - 1, 0],
+        "the floor, the health and the gold"
+    );
     game.kill_hero();
     let progress = game.reopen().progress;
-    assert_eq!([progress.run.depth, progress.save.banked_gold], [0, 25]);
+    assert_eq!([progress.run.depth, progress.save.banked_gold], [0, 25], "the floor and the bank");
 }
 
 #[test]
@@ -170,9 +190,13 @@ fn hero_healed_on_tick_of_lethal_hit_is_alive_in_save() {
     game.find_first_mut(Kind::Pumpkin).remaining_ticks = 1;
     game.hit_hero();
     let max_health = game.progress.get_max_health();
-    assert_eq!(game.progress.run.health, max_health);
+    assert_eq!(game.progress.run.health, max_health, "the health after the boss");
     let reopened = game.reopen();
-    assert_eq!((reopened.screen, reopened.progress.run.health), (Screen::Play, max_health));
+    assert_eq!(
+        (reopened.screen, reopened.progress.run.health),
+        (Screen::Play, max_health),
+        "the screen and the health on reopening"
+    );
 }
 
 #[test]
@@ -185,8 +209,12 @@ fn reopening_restores_no_health_of_ready_made_band() {
     game.steer_hero(RIGHT, 2);
     game.hit_hero();
     let reopened = game.reopen();
-    assert_eq!((reopened.screen, reopened.progress.run.health), (Screen::Play, health - 1));
-    assert_eq!(reopened.get_band(), band);
+    assert_eq!(
+        (reopened.screen, reopened.progress.run.health),
+        (Screen::Play, health - 1),
+        "the screen and the health on reopening"
+    );
+    assert_eq!(reopened.get_band(), band, "the band on reopening");
 }
 
 #[test]
@@ -198,9 +226,14 @@ fn reopening_at_ending_continues_descent_and_banks_gold_once() {
     let progress = game.reopen().progress;
     assert_eq!(
         [progress.run.depth, progress.get_effective_level(Kind::Bell)],
-        [LAST_FLOOR + 1, EVOLVED_LEVEL]
+        [LAST_FLOOR + 1, EVOLVED_LEVEL],
+        "the floor and the bell's level"
     );
-    assert_eq!([progress.run.gold, progress.save.banked_gold], [0, 50]);
+    assert_eq!(
+        [progress.run.gold, progress.save.banked_gold],
+        [0, 50],
+        "the carried and the banked gold"
+    );
 }
 
 #[test]
@@ -221,14 +254,18 @@ fn attract_mode_leaves_save_unchanged() {
     for _ in 0..120 * TICKS_PER_SECOND {
         game.run_ticks(1);
         let save_bytes = bytemuck::bytes_of(&game.progress.save);
-        assert_eq!((game.screen, save_bytes), (Screen::Title, VERSION_1));
+        assert_eq!(
+            (game.screen, save_bytes),
+            (Screen::Title, VERSION_1),
+            "the screen and the save"
+        );
         if game.is_attract_mode() {
             max_kill_count = max_kill_count.max(game.progress.run.kill_count);
         }
     }
     assert_in_range("the most kills in one fight", max_kill_count, 10..);
     game.press_button(Button::Confirm);
-    assert_eq!((game.screen, game.progress.run), (Screen::Play, run));
+    assert_eq!((game.screen, game.progress.run), (Screen::Play, run), "the screen and the run");
 }
 
 #[test]

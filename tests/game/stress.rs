@@ -58,15 +58,23 @@ fn full_pool_loses_no_boss_exit_chest_or_gold() {
     game.spawn_at(Kind::Bat, corner);
     game.run_ticks(3);
     let counts = [Kind::Pumpkin, Kind::Stair, Kind::Home].map(|kind| game.find_all(kind).len());
-    assert_eq!(counts, [1; 3]);
+    assert_eq!(counts, [1; 3], "the counts in a full pool");
 
     // The drops do not fit in the pool, so they are collected directly.
     let boss = game.find_first_mut(Kind::Pumpkin);
     (boss.remaining_ticks, boss.is_elite) = (1, true);
     game.run_ticks(1);
     let coin_value = game.progress.get_scaled_magnitude(Kind::Coins);
-    assert_eq!(game.progress.run.gold, Kind::Coins.get_count() * coin_value);
-    assert_eq!((game.floor.remaining_objectives, game.screen), (0, Screen::Cards));
+    assert_eq!(
+        game.progress.run.gold,
+        Kind::Coins.get_count() * coin_value,
+        "the gold from discarded coins"
+    );
+    assert_eq!(
+        (game.floor.remaining_objectives, game.screen),
+        (0, Screen::Cards),
+        "the objectives and the screen"
+    );
     assert_in_range("the chest's rarity", game.progress.chest_rarity, 1..);
 }
 
@@ -80,7 +88,7 @@ fn hunter_discarded_by_full_pool_changes_no_other_entity() {
     (game.floor.fuel_burned, game.floor.hunter_count) = (MAX_FUEL, 5);
     game.wait_until("a hunter", 10 * TICKS_PER_SECOND, |game| game.floor.hunter_count == 6);
     let health_values: BTreeSet<_> = game.floor.entities.iter().map(|stair| stair.health).collect();
-    assert_eq!(health_values, [2].into());
+    assert_eq!(health_values, [2].into(), "the distinct health values");
 }
 
 #[test]

@@ -24,16 +24,20 @@ fn jittery_60_hz_display_gets_one_tick_on_every_frame() {
     let mut clock = Clock::zeroed();
     count_due_ticks(&mut clock, 1002);
     for frame in 1..10_000 {
-        assert_eq!(count_due_ticks(&mut clock, 1000 + frame * 1000 / 60 + random.u32(0..5)), 1);
+        assert_eq!(
+            count_due_ticks(&mut clock, 1000 + frame * 1000 / 60 + random.u32(0..5)),
+            1,
+            "the ticks of a jittered frame"
+        );
     }
 }
 
 #[test]
 fn stall_catches_up_at_most_five_ticks() {
     let mut clock = Clock::zeroed();
-    assert_eq!(count_due_ticks(&mut clock, 50), 3);
-    assert_eq!(count_due_ticks(&mut clock, 90_000), MAX_TICKS_PER_FRAME);
-    assert_eq!(count_due_ticks(&mut clock, 90_001), 0);
+    assert_eq!(count_due_ticks(&mut clock, 50), 3, "the ticks of 50 ms");
+    assert_eq!(count_due_ticks(&mut clock, 90_000), MAX_TICKS_PER_FRAME, "the ticks after a stall");
+    assert_eq!(count_due_ticks(&mut clock, 90_001), 0, "the ticks just after that");
 }
 
 #[test]
@@ -43,7 +47,8 @@ fn time_to_next_tick_is_exact() {
         now += clock.get_time_to_next_tick(now);
         assert_eq!(
             [count_due_ticks(&mut clock, now - 1), count_due_ticks(&mut clock, now)],
-            [0, 1]
+            [0, 1],
+            "the ticks before and at the due time"
         );
     }
 }

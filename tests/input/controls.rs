@@ -17,8 +17,16 @@ fn press_between_two_ticks_counts_once() {
         driver.console.controls.set_buttons(key, key);
         driver.console.controls.set_buttons(key, 0);
     }
-    assert_eq!(take_steering_and_button(&mut driver), (RIGHT, Button::Confirm));
-    assert_eq!(take_steering_and_button(&mut driver), (Point::ZERO, Button::None));
+    assert_eq!(
+        take_steering_and_button(&mut driver),
+        (RIGHT, Button::Confirm),
+        "the first tick's input"
+    );
+    assert_eq!(
+        take_steering_and_button(&mut driver),
+        (Point::ZERO, Button::None),
+        "the second tick's input"
+    );
 }
 
 #[test]
@@ -26,7 +34,7 @@ fn auto_repeat_is_one_press() {
     let mut driver = InputDriver::new_at_camp(Device::Keyboard);
     for expected in [Button::Pause, Button::None, Button::None] {
         driver.console.controls.set_buttons(button::ESCAPE, button::ESCAPE);
-        assert_eq!(driver.run_ticks(1).button, expected);
+        assert_eq!(driver.run_ticks(1).button, expected, "the button of a repeat");
     }
 }
 
@@ -34,11 +42,11 @@ fn auto_repeat_is_one_press() {
 fn idle_gamepad_releases_no_key_and_its_drift_is_ignored() {
     let mut driver = InputDriver::new_at_camp(Device::Gamepad);
     driver.console.controls.stick = Point::new(-DEAD_ZONE / 2, DEAD_ZONE / 2);
-    assert_eq!(driver.run_ticks(1).steer, Point::ZERO);
+    assert_eq!(driver.run_ticks(1).steer, Point::ZERO, "the steering under drift");
     driver.console.controls.set_buttons(button::D, button::D);
     for _ in 0..2 {
         driver.console.controls.set_buttons(button::PAD, 0);
-        assert_eq!(driver.run_ticks(1).steer, RIGHT);
+        assert_eq!(driver.run_ticks(1).steer, RIGHT, "the steering of a held key");
     }
 }
 
@@ -48,10 +56,14 @@ fn loss_of_focus_releases_keys_and_the_pointer() {
     driver.console.controls.set_buttons(button::W, button::W);
     driver.send_pointer(RIGHT, PointerPhase::Down);
     driver.console.controls.release_inputs();
-    assert_eq!(driver.run_ticks(1).button, Button::Suspend);
+    assert_eq!(driver.run_ticks(1).button, Button::Suspend, "the button on losing focus");
     driver.run_ticks(60);
     driver.send_pointer(RIGHT, PointerPhase::Up);
-    assert_eq!(take_steering_and_button(&mut driver), (Point::ZERO, Button::None));
+    assert_eq!(
+        take_steering_and_button(&mut driver),
+        (Point::ZERO, Button::None),
+        "the input after the release"
+    );
 }
 
 #[test]
@@ -73,7 +85,7 @@ fn each_dash_button_belongs_to_one_hero_and_lasts_one_tick() {
 fn latency_is_part_of_every_input() {
     let mut driver = InputDriver::new_at_camp(Device::Keyboard);
     driver.console.controls.pending_input.latency_ticks = 7;
-    assert_eq!(driver.run_ticks(3).latency_ticks, 7);
+    assert_eq!(driver.run_ticks(3).latency_ticks, 7, "the latency");
 }
 
 #[test]

@@ -128,7 +128,11 @@ fn paused_game_sleeps_and_each_device_wakes_it() {
             driver.console.game.progress.save.duet_enabled = duet_enabled;
             driver.run_ticks(600);
             let console = &driver.console;
-            assert_eq!((console.is_awake(), console.is_audible()), (false, false));
+            assert_eq!(
+                (console.is_awake(), console.is_audible()),
+                (false, false),
+                "the awake and audible flags"
+            );
             driver.select_row(3);
             assert!(driver.console.is_awake(), "expected {device:?} to wake the game");
         }

@@ -87,7 +87,7 @@ fn record_fight(band: [Kind; 4], level: i32, relic: Kind) -> Vec<Frame> {
         game.progress.run.health = 3;
         let action_mask = if game.floor.rhythm.get_starting_beat().is_some() { 3 } else { 0 };
         game.update(Input { action_mask, ..Input::default() });
-        assert_eq!(game.screen, Screen::Play);
+        assert_eq!(game.screen, Screen::Play, "the screen during the fight");
         Frame::render_game(&game)
     }))
 }

@@ -39,7 +39,7 @@ fn unlit_monster_shows_only_two_eyes() {
     spawn_posed(&mut game, Kind::Skull, -56, 0).is_lit = false;
     let mut colors = Frame::render_game(&game).get_area(-56, -2, 6);
     colors.retain(|color| ![Color::INK, Color::NIGHT].contains(color));
-    assert_eq!(colors, [Color::HURT, Color::HURT]);
+    assert_eq!(colors, [Color::HURT, Color::HURT], "the colors of the eyes");
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn every_card_is_readable() {
         }
         game.progress.run.levels.set(card, MAX_LEVEL - i32::from(!card.is_in(Group::Evolution)));
         game.trigger_level_up();
-        assert_eq!(game.get_rows()[0], card);
+        assert_eq!(game.get_rows()[0], card, "the first card");
         assert_rows_are_readable(&mut game, |_, _| String::new());
     }
 }
