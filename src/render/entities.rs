@@ -24,7 +24,7 @@ impl Canvas {
             );
             // An arrowhead that advances one tile per beat.
             for angle in [-96, 96] {
-                self.draw_ray(tip, step.rotate_by(angle).with_length(4), 0, Color::BLUE);
+                self.draw_ray(tip, step.rotate_by(angle).with_length(7), 0, Color::BLUE);
             }
         }
         self.draw_props(game);

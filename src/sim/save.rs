@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 /// Ticks that each step of the beat delay adds: 50 ms.
 const DELAY_STEP_TICKS: i32 = 3;
 const DELAY_STEP_COUNT: i32 = 8;
-const MAX_DIFFICULTY: i32 = 63;
+const MAX_DIFFICULTY: i32 = 50;
 
 /// A small integer for each kind that has a [save slot](Kind::get_save_slot).
 /// It is signed so that the lab can subtract a level.

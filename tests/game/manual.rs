@@ -45,11 +45,22 @@ fn format_item_tables() -> String {
     let instruments = Group::Instrument.iter_kinds().map(|kind| {
         let count_notes =
             |level| (0..16).filter(|&step| has_note(kind.get_part(), level, step)).count();
-        [format_name(kind), format_card(kind), format_list((1..=MAX_LEVEL).map(count_notes))]
+        [
+            format_name(kind),
+            format_card(kind),
+            kind.get_magnitude().to_string(),
+            format_list((1..=MAX_LEVEL).map(count_notes)),
+        ]
     });
     let evolutions = Group::Evolution.iter_kinds().map(|kind| {
         let (instrument, charm) = (get_instrument(kind), kind.get_required_charm());
-        [format!("{kind:?}"), format_name(instrument), format_name(charm), format_card(kind)]
+        [
+            format!("{kind:?}"),
+            format_name(instrument),
+            format_name(charm),
+            format_card(kind),
+            kind.get_magnitude().to_string(),
+        ]
     });
     let charms = Group::Charm.iter_kinds().map(|kind| {
         let is_sold = if kind.is_upgradable() { "yes" } else { "no" };
@@ -66,10 +77,14 @@ fn format_item_tables() -> String {
     [
         format_table(
             "Instruments",
-            ["Instrument", "Card", "Notes in a bar, by level"],
+            ["Instrument", "Card", "Damage", "Notes in a bar, by level"],
             instruments,
         ),
-        format_table("Evolutions", ["Evolution", "Instrument", "Charm", "Card"], evolutions),
+        format_table(
+            "Evolutions",
+            ["Evolution", "Instrument", "Charm", "Card", "Damage"],
+            evolutions,
+        ),
         format_table("Charms", ["Charm", "Each level", "At the stall", "Relic"], charms),
         format_table("Rule relics", ["Relic", "Card at rarity 1", "Percentage, by rarity"], relics),
         format_table("Ready-made bands", ["Band", "Members, in slot order"], bands),
@@ -82,11 +97,21 @@ fn format_monster_table() -> String {
         let biomes = BIOMES.iter().filter(|biome| biome.monsters.contains(&kind));
         let biomes = format_list(biomes.map(|biome| biome.song));
         let biomes = if biomes.is_empty() { "any".into() } else { biomes };
-        [format_name(kind), format_card(kind), kind.get_speed().to_string(), biomes]
+        [
+            format_name(kind),
+            format_card(kind),
+            kind.get_magnitude().to_string(),
+            kind.get_speed().to_string(),
+            biomes,
+        ]
     });
     let speed_header =
         format!("Speed (the hero's is {})", Harness::at_camp().progress.get_hero_speed());
-    format_table("Monsters", ["Monster", "Codex page", &speed_header, "Biomes"], rows)
+    format_table(
+        "Monsters",
+        ["Monster", "Codex page", "Base health", &speed_header, "Biomes"],
+        rows,
+    )
 }
 
 /// What `attack` spawns, such as "Bulbs ×3, leaving Sprout".

@@ -70,6 +70,7 @@ fn full_pool_loses_no_boss_exit_chest_or_gold() {
         Kind::Coins.get_count() * coin_value,
         "the gold from discarded coins"
     );
+    game.run_ticks(1);
     assert_eq!(
         (game.floor.remaining_objectives, game.screen),
         (0, Screen::Cards),
