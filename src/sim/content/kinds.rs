@@ -202,12 +202,12 @@ define_kinds! {
     },
     Crab: Monster {
         description: "CRAB\nCHARGES", sprite: Sprite::Crab,
-        health: 20, speed: 11, count: 2, attack_beats: parse_beats("x...x..."), lunge_speed: 140,
+        health: 26, speed: 11, count: 2, attack_beats: parse_beats("x...x..."), lunge_speed: 140,
         ..Monster::DEFAULT
     },
     Puffer: Monster {
         description: "PUFFER\nBURSTS", sprite: Sprite::Puffer,
-        health: 18, speed: 20, count: 3, movement: Movement::Fuse,
+        health: 22, speed: 20, count: 3, movement: Movement::Fuse,
         attack_beats: parse_beats("xxxxxxxx"), attack: Kind::Spikes, ..Monster::DEFAULT
     },
     Moth: Monster {
@@ -222,7 +222,7 @@ define_kinds! {
     },
     Snail: Monster {
         description: "SNAIL\nA TRAIL OF FIRE", sprite: Sprite::Snail,
-        health: 26, speed: 11, count: 2, attack_beats: parse_beats("x.x.x.x."),
+        health: 22, speed: 11, count: 2, attack_beats: parse_beats("x.x.x.x."),
         attack: Kind::Scorch, ..Monster::DEFAULT
     },
     Eye: Monster {
@@ -245,12 +245,12 @@ define_kinds! {
     Spider: Boss {
         description: "MOTHER SPIDER\nSTEALS A PART",
         sprites: [Sprite::SpiderTop, Sprite::SpiderJaw, Sprite::SpiderLimb],
-        health: 300, radius: 9, stages: [Kind::Spider1, Kind::Spider2, Kind::Spider3],
+        health: 270, radius: 9, stages: [Kind::Spider1, Kind::Spider2, Kind::Spider3],
     },
     Kraken: Boss {
         description: "KRAKEN\nDROWNS THE LIGHT",
         sprites: [Sprite::KrakenTop, Sprite::KrakenJaw, Sprite::KrakenLimb],
-        health: 600, radius: 12, stages: [Kind::Kraken1, Kind::Kraken2, Kind::Kraken3],
+        health: 750, radius: 12, stages: [Kind::Kraken1, Kind::Kraken2, Kind::Kraken3],
     },
     Dragon: Boss {
         description: "DRAGON\nRUSHES THE BEAT",
