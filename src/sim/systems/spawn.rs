@@ -18,7 +18,7 @@ pub fn spawn_from(
     // A note takes the lowest free bit. Past 63 live notes they share the last, and so hit less.
     let free_mask = !floor.live_note_mask | i64::MIN;
     let is_strike = kind.get_role() == Role::Strike;
-    let note_bit = if is_strike { free_mask & free_mask.wrapping_neg() } else { 0 };
+    let note_bit = if is_strike { free_mask.isolate_lowest_one() } else { 0 };
     floor.live_note_mask |= note_bit;
     let is_asleep = !floor.has_ticked();
     for index in 0..kind.get_count() {
