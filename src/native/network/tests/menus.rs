@@ -105,9 +105,9 @@ fn settings_are_per_player_and_the_duet_stays_on() {
         highlight_setting(&mut duet, setting);
         run_race(&mut duet, 2, host_input, guest_input);
         let views = [&duet.host.view, &duet.guest.view];
-        let actual = views.map(|view| view.progress.is_setting_enabled(setting));
+        let actual = views.map(|view| view.progress.save.is_switch_on(setting));
         assert_eq!(actual, expected, "{setting:?} on the host and on the guest");
-        assert!(duet.get_game().progress.is_setting_enabled(setting), "expected {setting:?} on");
+        assert!(duet.get_game().progress.save.is_switch_on(setting), "expected {setting:?} on");
     }
     duet.close_and_compare_recordings("");
     let save = duet.read_save();
