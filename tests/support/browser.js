@@ -12,7 +12,12 @@ const EXECUTABLES = {
 };
 
 /** @type {Record<string, string>} */
-const CONTENT_TYPES = { "": "text/html", ".html": "text/html", ".js": "text/javascript" };
+const CONTENT_TYPES = {
+  "": "text/html",
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+};
 
 /**
  * Launches a headless browser from PATH. `pixelRatio` gives the layout of a real display with that

@@ -2,8 +2,7 @@
 
 use crate::dist::read_baseline;
 use anyhow::Result;
-use pack13k::ModelConfig;
-use pack13k::cli::{InputPaths, ReportOptions};
+use pack13k::cli::ReportOptions;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use xtask::entry::Entry;
@@ -20,9 +19,8 @@ pub struct Options {
 
 impl Options {
     pub fn run(self, workspace: &Workspace) -> Result<ExitCode> {
-        if self.wasm.is_some() {
-            let (input, linked) = InputPaths { wasm: self.wasm, script: None }.read_input()?;
-            return self.report.report_input(&input, &linked, &ModelConfig::default(), None);
+        if let Some(path) = &self.wasm {
+            return self.report.report_module(path);
         }
         let entry = Entry::build(workspace)?;
         self.report.print_report(&entry.get_report_subject(), read_baseline(workspace)?.as_ref())

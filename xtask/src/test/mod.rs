@@ -26,7 +26,7 @@ const WINDOWS_TARGET: &str = "x86_64-pc-windows-gnu";
 /// One target for each system that the game supports besides Linux.
 const CROSS_TARGETS: [&str; 2] = [WINDOWS_TARGET, "aarch64-apple-darwin"];
 /// The programs that the JavaScript tests run, and the variable that tells them where these are.
-const BINARIES: [&str; 3] = ["thirteen-below", "xtask", "xtask-tools"];
+const BINARIES: [&str; 4] = ["pack13k", "thirteen-below", "xtask", "xtask-tools"];
 const BINARY_VARIABLE: &str = "TEST_BINARY_DIRECTORY";
 
 #[derive(clap::Args)]

@@ -11,7 +11,11 @@
 //! ```
 
 pub mod attribution;
+#[cfg(feature = "command")]
+mod bundle;
 pub mod cli;
+#[cfg(feature = "command")]
+pub mod command;
 mod estimate;
 pub mod files;
 mod function_sizes;
@@ -21,6 +25,10 @@ mod model;
 mod page;
 mod range_coder;
 pub mod report;
+#[cfg(feature = "command")]
+mod script;
+#[cfg(feature = "command")]
+mod source;
 pub mod tune;
 mod unpacker;
 pub mod wasm;

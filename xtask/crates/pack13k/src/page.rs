@@ -56,7 +56,8 @@ pub fn pack(input: &Input, config: &ModelConfig) -> Result<Package> {
     let [opening, closing] = &unpacker.markup;
     // The digits deflate best in a block of their own.
     let pieces = [opening.as_str(), &digits, closing];
-    let zip = zip::create_archive(&pieces.map(str::as_bytes));
+    let files = input.document.as_ref().map_or(&[][..], |document| &document.files);
+    let zip = zip::create_archive_with_files(&pieces.map(str::as_bytes), files);
     let (script_costs, module_costs) = costs[unpacker.loader.len()..].split_at(input.script.len());
     let costs = Costs {
         zip_length: zip.len(),

@@ -1,51 +1,21 @@
-//! The `pack13k` command line, and the parts of it that a project's own build tool can share.
+//! The parts of the command line that a project's own build tool can share.
 
-mod pack;
-mod size;
+mod report;
 
-pub use size::ReportOptions;
+pub use report::{ReportOptions, attribute_input};
 
-use crate::{Input, MAX_INPUT_LENGTH, ModelConfig, files, wasm};
+use crate::{Input, MAX_INPUT_LENGTH, files, wasm};
 use anyhow::Result;
-use clap::{Args, Parser};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// The exit code for a zip over its limit. An error gives 1, and invalid arguments give 2.
 pub const OVER_LIMIT: u8 = 3;
-const DEFAULT_SETTINGS_PATH: &str = "pack13k.json";
 
-/// Packs a wasm module and a script into one self-unpacking, zipped page.
-#[derive(Parser)]
-#[command(name = "pack13k", version)]
-#[command(after_help = "Exit codes: 1 for an error, 2 for invalid arguments, 3 over the limit.")]
-pub enum Command {
-    /// Write a zip with a self-unpacking index.html
-    Pack(pack::Options),
-    /// Report what each function and table costs in that zip
-    Size(size::Options),
-}
-
-impl Command {
-    /// # Errors
-    /// An input is missing or invalid, or an output cannot be written.
-    pub fn run(self) -> Result<ExitCode> {
-        match self {
-            Self::Pack(options) => options.run(),
-            Self::Size(options) => options.run(),
-        }
-    }
-}
-
-#[derive(Args)]
-#[group(required = true)]
+/// A module and a script, which are packed as they are.
 pub struct InputPaths {
-    /// The module. The script finds its bytes, less any custom sections, in the array `a`
-    #[arg(long, value_name = "FILE")]
     pub wasm: Option<PathBuf>,
-    /// The script, in UTF-8. It is not minified, and runs while the page is being parsed
-    #[arg(long, value_name = "FILE")]
     pub script: Option<PathBuf>,
 }
 
@@ -64,26 +34,6 @@ impl InputPaths {
             input.script = files::decode_text(path, &files::read_bounded(path, MAX_INPUT_LENGTH)?)?;
         }
         Ok((input, linked))
-    }
-}
-
-#[derive(Args)]
-struct SettingsOption {
-    /// The model's settings [default: pack13k.json, if it exists]
-    #[arg(long, value_name = "FILE")]
-    settings: Option<PathBuf>,
-}
-
-impl SettingsOption {
-    fn get_settings_path(&self) -> &Path {
-        self.settings.as_deref().unwrap_or(Path::new(DEFAULT_SETTINGS_PATH))
-    }
-
-    /// A missing file is an error only if it was named, and is not about to be created.
-    fn read_config(&self, will_create: bool) -> Result<ModelConfig> {
-        let path = self.get_settings_path();
-        let is_required = self.settings.is_some() && !will_create;
-        if is_required || path.exists() { ModelConfig::read(path) } else { Ok(Default::default()) }
     }
 }
 

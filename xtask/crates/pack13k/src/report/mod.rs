@@ -1,16 +1,16 @@
 //! The size report: the model's cost for each byte, summed by the byte's origin.
 
 pub mod retention;
+#[cfg(feature = "command")]
+pub(crate) mod script;
 pub mod text;
 pub mod treemap;
 
-use crate::attribution::{
-    AttributedModule, Attribution, CODE_PART, ItemKind, Origin, Symbol, TEXT_PART, Waste,
-};
+use crate::attribution::{AttributedModule, Attribution, CODE_PART, ItemKind, TEXT_PART, Waste};
 use crate::{Costs, zip};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const SCRIPT_PART: &str = "shell";
 
@@ -43,6 +43,9 @@ pub struct Summary {
     pub limit: usize,
     pub parts: Vec<Row>,
     pub modules: Vec<Row>,
+    /// The functions and tables of scripts, for comparison with a later report.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<Row>,
 }
 
 /// A function, a table or an asset.
@@ -72,8 +75,38 @@ pub struct Report {
 
 impl Report {
     pub fn new(subject: &Subject, limit: usize) -> Self {
+        // The script's numbers include addresses, which an edit of the module moves.
+        let text = subject.script.replace(|character: char| character.is_ascii_digit(), "");
+        let packed = subject.costs.script.iter().sum();
+        let script = Item {
+            packed,
+            with_inlined: packed,
+            raw: subject.script.len(),
+            fingerprint: crc32fast::hash(text.as_bytes()),
+            ..Item::new("(shell)::script".into(), ItemKind::Other, SCRIPT_PART, "(shell)")
+        };
+        Self::with_script_items(subject, vec![script], limit)
+    }
+
+    /// Creates a report in which `script_items` account for all but the module and the unpacker.
+    pub(crate) fn with_script_items(
+        subject: &Subject,
+        script_items: Vec<Item>,
+        limit: usize,
+    ) -> Self {
         let Subject { attribution, costs, .. } = subject;
-        let items = collect_items(subject);
+        let functions = script_items.iter().filter(|item| item.part == CODE_PART).map(|item| {
+            let &Item { raw, fingerprint, .. } = item;
+            Row { name: item.name.clone(), packed: item.packed.round() as usize, raw, fingerprint }
+        });
+        let functions = functions.collect();
+        let mut script_parts: BTreeSet<_> =
+            script_items.iter().map(|item| item.part.clone()).collect();
+        script_parts.remove(CODE_PART);
+        let mut items = collect_module_items(subject);
+        items.extend(script_items);
+        items.retain(|item| item.with_inlined > 0.0);
+        items.sort_by(|a, b| b.packed.total_cmp(&a.packed));
         let bytes = costs.zip_length;
         let payload = items.iter().map(|item| item.packed).sum::<f32>().round() as usize;
         let create_row =
@@ -83,8 +116,9 @@ impl Report {
             // This includes the loader, the contexts, and what writing the digits as text wastes.
             create_row("unpacker", bytes - zip::OVERHEAD - payload, costs.unpacker_length),
         ];
-        let asset_parts = attribution.asset_parts.iter().map(String::as_str);
-        let names = [SCRIPT_PART].into_iter().chain(asset_parts).chain([TEXT_PART, CODE_PART]);
+        let text_part = (!subject.linked.is_empty()).then_some(TEXT_PART);
+        let names = script_parts.iter().chain(&attribution.asset_parts).map(String::as_str);
+        let names = names.chain(text_part).chain([CODE_PART]);
         let get_items = |part| items.iter().filter(|item| item.part == part).collect();
         parts.extend(sum_groups(names.map(|part| (part, get_items(part))).collect(), payload));
 
@@ -94,7 +128,7 @@ impl Report {
         }
         let mut modules = sum_groups(groups.into_iter().collect(), parts[parts.len() - 1].packed);
         modules.sort_by_key(|module| Reverse(module.packed));
-        let summary = Summary { bytes, limit, parts, modules };
+        let summary = Summary { bytes, limit, parts, modules, functions };
         Self { summary, items, waste: attribution.find_waste(subject.module) }
     }
 }
@@ -105,6 +139,8 @@ pub struct Changes {
     pub parts: BTreeMap<String, isize>,
     /// The change of each module that was edited, added or removed.
     pub modules: BTreeMap<String, isize>,
+    /// The same for each function and table of a script.
+    pub functions: BTreeMap<String, isize>,
     /// The change of everything else, because constants, addresses and statistics have shifted.
     pub side_effects: isize,
 }
@@ -115,7 +151,8 @@ impl Summary {
         let mut parts = compare_rows(&self.parts, &baseline.parts);
         parts.insert(CODE_PART.into(), modules.values().sum());
         let total = self.bytes as isize - baseline.bytes as isize;
-        Changes { side_effects: total - parts.values().sum::<isize>(), parts, modules }
+        let functions = compare_rows(&self.functions, &baseline.functions);
+        Changes { side_effects: total - parts.values().sum::<isize>(), parts, modules, functions }
     }
 }
 
@@ -133,30 +170,24 @@ fn compare_rows(rows: &[Row], baseline: &[Row]) -> BTreeMap<String, isize> {
     changes
 }
 
-fn collect_items(Subject { attribution, module, script, costs, .. }: &Subject) -> Vec<Item> {
-    let script_origin = Origin::new(SCRIPT_PART, ItemKind::Other, Symbol::new("(shell)", "script"));
+impl Item {
+    fn new(name: String, kind: ItemKind, part: &str, module: &str) -> Self {
+        let (part, module) = (part.into(), module.into());
+        Self { name, kind, part, module, packed: 0.0, raw: 0, with_inlined: 0.0, fingerprint: 0 }
+    }
+}
+
+fn collect_module_items(Subject { attribution, module, costs, .. }: &Subject) -> Vec<Item> {
     let mut totals = vec![(0.0, 0); attribution.iter().count()];
     for (&origin, &cost) in module.origins.iter().zip(&costs.module) {
         totals[origin] = (totals[origin].0 + f64::from(cost), totals[origin].1 + 1);
     }
-    totals.push((costs.script.iter().sum::<f32>().into(), script.len()));
-    // The script's numbers include addresses, which an edit of the module moves.
-    let script_text = script.replace(|character: char| character.is_ascii_digit(), "");
-    let origins =
-        attribution.iter().chain([(&script_origin, crc32fast::hash(script_text.as_bytes()))]);
 
     let mut items = BTreeMap::new();
-    for ((origin, fingerprint), (packed, raw)) in origins.zip(totals) {
+    for ((origin, fingerprint), (packed, raw)) in attribution.iter().zip(totals) {
         for symbol in [&origin.symbol].into_iter().chain(&origin.callers) {
-            let item = items.entry((&origin.part, &origin.kind, symbol)).or_insert_with(|| Item {
-                name: symbol.to_string(),
-                kind: origin.kind.clone(),
-                part: origin.part.clone(),
-                module: symbol.module.clone(),
-                packed: 0.0,
-                raw: 0,
-                with_inlined: 0.0,
-                fingerprint: 0,
+            let item = items.entry((&origin.part, &origin.kind, symbol)).or_insert_with(|| {
+                Item::new(symbol.to_string(), origin.kind.clone(), &origin.part, &symbol.module)
             });
             item.with_inlined += packed as f32;
             if *symbol == origin.symbol {
@@ -166,9 +197,7 @@ fn collect_items(Subject { attribution, module, script, costs, .. }: &Subject) -
             }
         }
     }
-    let mut items: Vec<_> = items.into_values().filter(|item| item.with_inlined > 0.0).collect();
-    items.sort_by(|a, b| b.packed.total_cmp(&a.packed));
-    items
+    items.into_values().collect()
 }
 
 /// Sums each group of items. Rounds the running sum, so that the rows add up to `total`.

@@ -21,7 +21,7 @@ pub fn write_report(
     baseline: Option<&Summary>,
     top_count: Option<usize>,
 ) -> Result<()> {
-    let summary @ Summary { bytes, limit, parts, modules } = &report.summary;
+    let summary @ Summary { bytes, limit, parts, modules, .. } = &report.summary;
     let changes = baseline.map(|baseline| summary.compare_with(baseline));
     write_table(output, "part", parts, changes.as_ref().map(|changes| &changes.parts))?;
     if let Some(Changes { side_effects, .. }) = changes
@@ -47,6 +47,9 @@ pub fn write_report(
         });
     }
     write_table(output, "code by module", &listed, module_changes)?;
+    if let Some(Changes { functions, .. }) = &changes {
+        write_edited_functions(output, &summary.functions, functions)?;
+    }
     if let Some(count) = top_count {
         write_largest_items(output, report, count)?;
     }
@@ -80,11 +83,30 @@ fn write_table(
     Ok(())
 }
 
+fn write_edited_functions(
+    output: &mut impl Write,
+    rows: &[Row],
+    changes: &BTreeMap<String, isize>,
+) -> Result<()> {
+    let mut names: Vec<_> = changes.keys().collect();
+    names.sort_by_key(|&name| -changes[name].abs());
+    let find_row = |&name: &&String| {
+        let removed = Row { name: name.clone(), packed: 0, raw: 0, fingerprint: 0 };
+        rows.iter().find(|row| row.name == *name).cloned().unwrap_or(removed)
+    };
+    match Vec::from_iter(names.iter().take(MAX_MODULES).map(find_row)) {
+        edited if edited.is_empty() => Ok(()),
+        edited => write_table(output, "edited function", &edited, Some(changes)),
+    }
+}
+
 fn write_largest_items(output: &mut impl Write, report: &Report, count: usize) -> Result<()> {
     let kinds: BTreeSet<_> = report.items.iter().map(|item| &item.kind).collect();
     for kind in kinds {
         let heading = match kind {
-            ItemKind::Function => "function (and its cost with all that was inlined into it)",
+            ItemKind::Function => {
+                "function (and its cost with all that is inlined or nested in it)"
+            }
             ItemKind::Table => "table",
             ItemKind::Asset(name) => name,
             ItemKind::Other => continue,

@@ -6,8 +6,8 @@ use html_escape::encode_quoted_attribute as escape;
 use std::collections::BTreeMap;
 
 const STYLE: &str = "\
-body{margin:0;height:100vh;display:flex;flex-direction:column;background:#14141c;color:#eee;\
-font:12px/1.25 system-ui,sans-serif}h1{margin:8px;font-size:16px}\
+body{margin:0;background:#14141c;color:#eee;font:12px/1.25 system-ui,sans-serif}\
+main{height:100vh;display:flex;flex-direction:column}main:not(:last-child){height:60vh}h1{margin:8px;font-size:16px}\
 div{display:flex;flex:1 1 0;min-width:0;min-height:0;overflow:hidden}\
 .column,.box{flex-direction:column}\
 .box{box-shadow:inset 0 0 0 1px #0008;background:hsl(var(--hue) 50% 60%/.22)}\
@@ -34,13 +34,14 @@ impl Node {
     }
 
     fn from_item(item: &Item, hue: usize) -> Self {
-        let name = item.name.strip_prefix(&format!("{}::", item.module)).unwrap_or(&item.name);
+        let name = item.name.strip_prefix(&format!("{}:", item.module));
+        let name = name.map_or(&item.name[..], |name| name.trim_start_matches([':', ' ']));
         Self { name: name.into(), packed: item.packed, raw: item.raw, hue, children: Vec::new() }
     }
 }
 
-/// Returns a complete HTML document.
-pub fn render_page(report: &Report) -> String {
+/// Returns a complete HTML document, which ends with the HTML of `appendix`.
+pub fn render_page(report: &Report, appendix: &str) -> String {
     let mut parts = Vec::new();
     for (index, part) in report.summary.parts.iter().enumerate().filter(|(_, part)| part.packed > 0)
     {
@@ -64,7 +65,7 @@ pub fn render_page(report: &Report) -> String {
     let title = format!("{} packed bytes of {}", report.summary.bytes, report.summary.limit);
     format!(
         "<!doctype html>\n<html lang=en><meta charset=utf-8><title>{title}</title>\n\
-         <style>{STYLE}</style>\n<h1>{title}</h1>\n{}\n",
+         <style>{STYLE}</style>\n<main><h1>{title}</h1>\n{}</main>\n{appendix}",
         render_nodes(&Node::from_children("", 0, parts).children, ASPECT_RATIO)
     )
 }

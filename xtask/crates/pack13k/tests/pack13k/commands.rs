@@ -45,6 +45,7 @@ fn failure_leaves_existing_files_unchanged() {
     let over = directory.run_pack13k("pack --script shell.js --output game.zip --limit 0.5k");
     assert_eq!(over.exit_code, Some(3));
     assert_contains(&over.stderr, "bytes of 512");
+    assert_contains(&over.stderr, "The existing game.zip is STALE");
     assert_eq!(fs::read(directory.join("game.zip")).unwrap(), b"previous");
     let overwrite = directory.run_pack13k("pack --script shell.js --output ./shell.js");
     assert_contains(&overwrite.stderr, "is both an input and the output");
@@ -75,7 +76,7 @@ fn invalid_input_is_refused_with_file_and_cause() {
             edit_settings("\"opcode\""),
             "script has no feature `opcode`",
         ),
-        ("--script=empty.js --settings", edit_settings("\"byte-99\""), "is not 0 to 40"),
+        ("--script=empty.js --settings", edit_settings("\"byte-199\""), "is not 0 to 128"),
     ] {
         let directory = Directory::with_files(&[("theirs", &contents), ("empty.js", b"")]);
         let output = directory.run_pack13k(&format!("pack {option} theirs --output game.zip"));
@@ -92,7 +93,7 @@ fn tuning_saves_settings_that_later_runs_reproduce() {
     // These settings are so poor that almost any change improves them.
     let mut config = ModelConfig::default();
     config.script.contexts = vec!["byte-40".to_owned().try_into().unwrap(); 3];
-    pack13k::files::write_json(&directory.join("pack13k.json"), &config).unwrap();
+    directory.write_file("pack13k.json", &serde_json::to_vec(&config).unwrap());
     let pack_with = |options: &str| {
         directory
             .run_pack13k(&format!("pack --wasm game.wasm --script shell.js -o game.zip{options}"));

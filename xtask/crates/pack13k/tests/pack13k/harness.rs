@@ -16,10 +16,13 @@ pub struct Directory(TempDir);
 impl Directory {
     pub fn with_files(files: &[(&str, &[u8])]) -> Self {
         let directory = Self(tempfile::tempdir().unwrap());
-        files
-            .iter()
-            .for_each(|(name, contents)| fs::write(directory.join(name), contents).unwrap());
+        files.iter().for_each(|(name, contents)| directory.write_file(name, contents));
         directory
+    }
+
+    pub fn write_file(&self, name: &str, contents: &[u8]) {
+        fs::create_dir_all(self.join(name).parent().unwrap()).unwrap();
+        fs::write(self.join(name), contents).unwrap();
     }
 
     pub fn join(&self, name: &str) -> PathBuf {
@@ -42,6 +45,23 @@ impl Directory {
     /// Runs pack13k with space-separated `arguments`, and no other program on its path.
     pub fn run_pack13k(&self, arguments: &str) -> Output {
         self.run_command(Command::new(get_binary_path()).env_clear().args(arguments.split(' ')))
+    }
+
+    /// Runs pack13k, which must succeed without a warning, and returns its output.
+    #[track_caller]
+    pub fn assert_success(&self, arguments: &str) -> String {
+        let Output { exit_code, stdout, stderr } = self.run_pack13k(arguments);
+        let is_clean = exit_code == Some(0) && !stderr.contains("warning");
+        assert!(is_clean, "expected `{arguments}` to succeed, got {exit_code:?}: {stderr}");
+        stdout
+    }
+
+    /// Runs pack13k, which must fail with exit code 1, and returns its error message.
+    #[track_caller]
+    pub fn assert_failure(&self, arguments: &str) -> String {
+        let output = self.run_pack13k(arguments);
+        assert_eq!(output.exit_code, Some(1), "the exit code of `{arguments}`: {}", output.stderr);
+        output.stderr
     }
 }
 
