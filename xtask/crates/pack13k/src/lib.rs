@@ -17,7 +17,7 @@ pub mod cli;
 #[cfg(feature = "command")]
 pub mod command;
 mod estimate;
-pub mod files;
+mod files;
 mod function_sizes;
 mod input;
 mod javascript;
