@@ -74,7 +74,9 @@ impl Pointer {
         let (is_play, is_released) =
             (game.screen == Screen::Play, self.state == DragState::Released);
         if phase == PointerPhase::Down {
-            if is_play && (pixel - PAUSE_BUTTON_CENTER).get_length() < PAUSE_BUTTON_RADIUS {
+            if matches!(game.screen, Screen::Play | Screen::Pause)
+                && (pixel - PAUSE_BUTTON_CENTER).get_length() < PAUSE_BUTTON_RADIUS
+            {
                 input.button = Button::Pause;
                 return;
             }

@@ -17,7 +17,8 @@ impl Canvas {
         let floor = &game.floor;
         self.context.reset_style(layer::EMISSIVE);
         self.context.outline = Color::BLUE;
-        for marker in floor.iter_path_markers() {
+        // Arrows that led to a boss would be an invitation to walk into it.
+        for marker in floor.iter_path_markers().take_while(|_| floor.boss_stage == 0) {
             let step = marker - floor.tiles.get_flow_target(marker);
             let tip = self.to_screen_position(
                 marker + step.scale_by((floor.rhythm.animation_time & 31) - 32, 32),
@@ -100,6 +101,9 @@ impl Canvas {
                 }
             }
             RenderStyle::Sprite => {
+                if entity.position == game.floor.objective_position {
+                    self.context.outline = Color::BLUE;
+                }
                 if kind == Kind::Fire {
                     self.draw_sprite(Sprite::Brazier, position);
                     self.context.is_flipped = time & 8 != 0;

@@ -54,7 +54,7 @@ impl Canvas {
                 progress.save.banked_gold,
             );
         } else {
-            self.draw_text(Point::new(124, 14), Color::SILVER, Text::new(c"FLOOR #"), run.depth);
+            self.draw_text(Point::new(128, 14), Color::SILVER, Text::new(c"FLOOR #"), run.depth);
         }
     }
 
@@ -66,11 +66,11 @@ impl Canvas {
         let streak = floor.get_streak();
         if streak > 0 {
             let (color, text) = match streak {
-                MAX_STREAK => (Color::YELLOW, c"FULL STREAK +#%"),
-                _ => (Color::WHITE, c"STREAK +#%"),
+                MAX_STREAK => (Color::YELLOW, c"FULL STREAK!"),
+                _ => (Color::WHITE, c"STREAK +#% DAMAGE"),
             };
             self.draw_text(
-                Point::new(48, 14),
+                Point::new(46, 14),
                 color,
                 Text::new(text),
                 STREAK_DAMAGE_PERCENT * streak,

@@ -27,8 +27,8 @@ use light::LightMap;
 /// Pixels along each side of the picture.
 pub const SIZE: i32 = 160;
 const PIXEL_COUNT: usize = (SIZE * SIZE) as usize;
-/// The depth buffer is larger than the picture, so that an outline needs no clipping.
-const BUFFER_WIDTH: usize = 256;
+/// The depth buffer is larger than the picture, so that an outline needs no clipping and never wraps.
+const BUFFER_WIDTH: usize = 512;
 const BUFFER_MARGIN: usize = BUFFER_WIDTH;
 /// Sixteen colors for each step of darkness that light, shadow, dimming and dither can add up to.
 const SHADE_COUNT: usize = 16 * 8;
@@ -50,7 +50,7 @@ pub struct Canvas {
     shades: [u32; SHADE_COUNT],
     light_map: LightMap,
     /// Each pixel's layer times 16 plus its color index, or 0 where the ground shows.
-    depth_buffer: [i32; BUFFER_WIDTH * BUFFER_WIDTH + 2 * BUFFER_MARGIN],
+    depth_buffer: [i32; BUFFER_WIDTH * 256 + 2 * BUFFER_MARGIN],
     /// The finished picture, as the bytes R, G, B, A.
     pub rgba: [u32; PIXEL_COUNT],
 }

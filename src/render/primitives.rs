@@ -8,7 +8,7 @@ use crate::point::Point;
 /// The index of `position` in the depth buffer, if it is within 256 pixels of the picture's corner.
 fn get_buffer_index(position: Point) -> Option<usize> {
     let bits = position.to_bits() as usize;
-    (bits & 0xff00_ff00 == 0).then_some(BUFFER_MARGIN + (bits & 0xff | bits >> 8))
+    (bits & 0xff00_ff00 == 0).then_some(BUFFER_MARGIN + (bits >> 16) * BUFFER_WIDTH + (bits & 0xff))
 }
 
 impl Canvas {

@@ -30,12 +30,10 @@ impl Canvas {
             Screen::Dead => {
                 self.draw_heading(28, 3, Color::SILVER, c"SILENCE");
                 self.draw_summary(game);
-                self.draw_caption(94, Color::HURT, c"SLAIN BY", 0);
                 if game.progress.run.relic != game.progress.save.relic {
                     self.draw_worn_relic(game, c"RELIC LOST");
                 }
-                let killer = game.floor.last_damage_source;
-                self.draw_card(killer, 100, 0);
+                self.draw_captioned_card(c"SLAIN BY", game.floor.last_damage_source, 100, 0);
             }
             Screen::Won => {
                 self.draw_heading(6, 3, Color::ORANGE, c"ENCORE!");
@@ -49,12 +47,7 @@ impl Canvas {
             }
             Screen::Cards | Screen::Bands => {
                 self.draw_heading(28, 2, Color::YELLOW, c"PICK ONE");
-                self.draw_caption(
-                    48,
-                    Color::WHITE,
-                    c"YOUR BAND HAS ROOM FOR #",
-                    game.get_band_capacity(),
-                );
+                self.draw_caption(48, Color::WHITE, c"BAND LIMIT: #", game.get_band_capacity());
             }
             Screen::Pause => {
                 self.draw_map(game);
@@ -74,9 +67,18 @@ impl Canvas {
     fn draw_worn_relic(&mut self, game: &Game, caption: &'static CStr) {
         let relic = game.progress.run.relic;
         if relic.rarity > 0 {
-            self.draw_caption(60, Color::HURT, caption, 0);
-            self.draw_card(relic.get_kind(), 66, game.progress.get_relic_bonus());
+            self.draw_captioned_card(
+                caption,
+                relic.get_kind(),
+                70,
+                game.progress.get_relic_bonus(),
+            );
         }
+    }
+
+    fn draw_captioned_card(&mut self, caption: &'static CStr, kind: Kind, top: i32, number: i32) {
+        self.draw_card(kind, top, number);
+        self.draw_text(Point::new(25, top - 6), Color::HURT, Text::new(caption), 0);
     }
 
     /// Draws what outlasts the run that has ended.

@@ -83,7 +83,7 @@ fn each_device_alone_selects_every_row_of_the_pause_menu_and_the_shop() {
                 assert_eq!(driver.console.game.menu.cursor, row_index, "{screen:?}, {device:?}");
             }
             driver.run_ticks(60);
-            if matches!(device, Device::Keyboard | Device::Gamepad) {
+            if screen == Screen::Pause || matches!(device, Device::Keyboard | Device::Gamepad) {
                 driver.press_pause();
             } else {
                 driver.select_row(0);

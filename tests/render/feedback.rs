@@ -86,9 +86,9 @@ fn streak_is_named_with_its_bonus() {
     let mut game = create_room(1);
     for streak in 1..=MAX_STREAK {
         game.floor.streak_ticks = streak * STREAK_STEP_TICKS;
-        let prefix = if streak == MAX_STREAK { "FULL " } else { "" };
         let percent = streak * STREAK_DAMAGE_PERCENT;
-        assert_text_is_readable(&game, &format!("{prefix}STREAK +{percent}%"));
+        let text = format!("STREAK +{percent}% DAMAGE\nFLOOR 1");
+        assert_text_is_readable(&game, if streak == MAX_STREAK { "FULL STREAK!" } else { &text });
     }
 }
 

@@ -238,7 +238,7 @@ define_kinds! {
     },
 
     Pumpkin: Boss {
-        description: "PUMPKIN KING\nSOWS SKULLS",
+        description: "PUMPKIN KING\nKEEP YOUR DISTANCE",
         sprites: [Sprite::PumpkinTop, Sprite::PumpkinJaw, Sprite::PumpkinLimb],
         health: 1080, radius: 12, stages: [Kind::Pumpkin1, Kind::Pumpkin2, Kind::Pumpkin3],
     },
@@ -381,7 +381,7 @@ define_kinds! {
     Coins: Pickup { sprite: Sprite::Coin, value: 3, count: 5, ..Pickup::DEFAULT },
 
     Brazier: Fixture {
-        description: "FOLLOW THE ARROWS\nTO LIGHT A BRAZIER",
+        description: "FOLLOW THE ARROWS TO A BRAZIER\nYOUR LUTE FIGHTS FOR YOU",
         sprite: Sprite::Brazier, role: Role::Pickup, drop: Kind::Fire,
         traits: &[Trait::IsObjective], ..Fixture::DEFAULT
     },
@@ -390,9 +390,9 @@ define_kinds! {
         ..Fixture::DEFAULT
     },
     Stair: Fixture {
-        description: "\nTAKE THE STAIR TO FLOOR #",
+        description: "TAKE THE STAIR TO FLOOR #\nOR GO HOME",
         sprite: Sprite::Stair,
-        dwell_ticks: 12, traits: &[Trait::IsObjective], ..Fixture::DEFAULT
+        dwell_ticks: 6, traits: &[Trait::IsObjective], ..Fixture::DEFAULT
     },
     Home: Fixture {
         description: "STAND STILL TO GO HOME\nWITH ALL # GOLD", sprite: Sprite::Home,
