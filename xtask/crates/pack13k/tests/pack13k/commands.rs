@@ -111,7 +111,7 @@ fn manual_example_works() {
         PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets this"));
     let manual = fs::read_to_string(crate_directory.join("../../../docs/pack13k.md")).unwrap();
     let example =
-        manual.split_once("## Example\n\n```sh\n").unwrap().1.split("```").next().unwrap();
+        manual.split_once("a lone script\n\n```sh\n").unwrap().1.split("```").next().unwrap();
     let binary_directory = get_binary_path().parent().unwrap().display().to_string();
     let search_path = format!("{binary_directory}:{}", env::var("PATH").unwrap());
     let directory = Directory::with_files(&[]);
