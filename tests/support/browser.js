@@ -28,7 +28,8 @@ const CONTENT_TYPES = {
  */
 export function launchBrowser(name, { env, pixelRatio = 1, args = [], prefs } = {}) {
   const lookups = EXECUTABLES[name].map((executable) => `command -v ${executable}`);
-  const script = `${lookups.join(" || ")} || { echo "${name} is not on PATH" >&2; false; }`;
+  const hint = `${name} is not on PATH; on Debian, run: apt-get install ${EXECUTABLES[name][0]}`;
+  const script = `${lookups.join(" || ")} || { echo "${hint}" >&2; false; }`;
   const common = {
     executablePath: String(execFileSync("sh", ["-c", script])).trim(),
     env: { ...process.env, ...env },

@@ -42,7 +42,8 @@ impl Workspace {
         self.root.join("target/entry").join(file_name)
     }
 
-    /// Installs the npm packages that `directory` lists, unless they are up to date.
+    /// Installs the npm packages that `directory` lists, unless they are up to date. It is relative
+    /// to the root.
     pub fn install_npm_packages(&self, directory: &str) -> Result<()> {
         let shell = self.create_shell()?;
         shell.change_dir(directory);
