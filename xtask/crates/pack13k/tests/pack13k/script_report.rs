@@ -94,11 +94,13 @@ fn source_map_gives_original_files_and_names() {
 
 #[test]
 fn heat_map_holds_whole_source_as_text() {
-    let directory = create_game(SCRIPT);
+    let script = format!("{SCRIPT} // free");
+    let directory = create_game(&script);
     directory.assert_success("size dist --html map.html");
     let page = fs::read_to_string(directory.join("map.html")).unwrap();
     let markup = page.split("<pre>\n").nth(1).unwrap().split("</pre>").next().unwrap();
     let text = regex::Regex::new("</?mark[^>]*>").unwrap().replace_all(markup, "");
-    assert_eq!(text, html_escape::encode_text(SCRIPT), "the text of the heat map");
+    assert_eq!(text, html_escape::encode_text(&script), "the text of the heat map");
     assert_contains(markup, "--bits:8");
+    assert!(markup.ends_with("</mark> // free"), "expected an uncoloured comment in:\n{markup}");
 }

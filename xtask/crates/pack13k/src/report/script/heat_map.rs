@@ -2,6 +2,7 @@
 
 use crate::source::Source;
 use html_escape::encode_text as escape;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -17,7 +18,10 @@ pub struct HeatMap(BTreeMap<(String, PathBuf), File>);
 
 struct File {
     text: String,
-    /// What was packed for the text from each offset up to the next, or to the end of the line.
+    /// Whether it comes from a source map, in which a cost extends to the end of its line. Otherwise
+    /// a cost is for one character or one name.
+    is_original: bool,
+    /// What was packed for the text from each offset, at most up to the next.
     costs: BTreeMap<usize, Cost>,
 }
 
@@ -29,8 +33,15 @@ struct Cost {
 
 impl HeatMap {
     /// Records that one byte was packed for `offset` of `source`.
-    pub(super) fn add_cost(&mut self, source: &Source, offset: usize, packed: f32) {
-        let create_file = || File { text: source.text.clone(), costs: BTreeMap::new() };
+    pub(super) fn add_cost(
+        &mut self,
+        source: &Source,
+        is_original: bool,
+        offset: usize,
+        packed: f32,
+    ) {
+        let create_file =
+            || File { text: source.text.clone(), is_original, costs: BTreeMap::new() };
         let file =
             self.0.entry((source.name.clone(), source.path.clone())).or_insert_with(create_file);
         let cost = file.costs.entry(file.text.floor_char_boundary(offset)).or_default();
@@ -48,9 +59,10 @@ impl HeatMap {
                 legend.concat()
             );
         }
-        for ((name, _), file) in &self.0 {
-            let packed: f32 = file.costs.values().map(|cost| cost.packed).sum();
-            let text = file.render_text();
+        let mut files = Vec::from_iter(&self.0);
+        files.sort_by_cached_key(|(_, file)| Reverse(file.sum_costs() as usize));
+        for ((name, _), file) in files {
+            let (packed, text) = (file.sum_costs(), file.render_text());
             html += &format!("<h2>{}: {packed:.0} bytes</h2>\n<pre>\n{text}</pre>\n", escape(name));
         }
         html
@@ -58,12 +70,25 @@ impl HeatMap {
 }
 
 impl File {
+    fn sum_costs(&self) -> f32 {
+        self.costs.values().map(|cost| cost.packed).sum()
+    }
+
+    /// Returns the length of the start of `text` that a cost there applies to.
+    fn measure_extent(&self, text: &str) -> usize {
+        let is_end = |character: char| match self.is_original {
+            true => character == '\n',
+            false => !character.is_alphanumeric() && !"_$".contains(character),
+        };
+        text.ceil_char_boundary(text.find(is_end).unwrap_or(text.len()).max(1))
+    }
+
     fn render_text(&self) -> String {
         // Each run is a range of text with one colour.
         let mut runs: Vec<(usize, usize, f32, f32)> = Vec::new();
         let ends = self.costs.keys().copied().skip(1).chain([self.text.len()]);
         for ((&start, cost), next) in self.costs.iter().zip(ends) {
-            let end = self.text[start..next].find('\n').map_or(next, |length| start + length);
+            let end = start + self.measure_extent(&self.text[start..next]);
             let bit_count = (cost.packed * 8.0 / cost.byte_count as f32).round().min(MAX_BIT_COUNT);
             match runs.last_mut() {
                 Some((_, run_end, run_bit_count, packed))

@@ -44,13 +44,13 @@ pub fn attribute_bundle(bundle: &Bundle, costs: &[f32]) -> Result<(Vec<Item>, He
         let script = scripts.iter().find(|ScriptIndex { bundled, .. }| {
             bundled.source_index == source_index && bundled.range.contains(&offset)
         });
-        let built = (&bundle.sources[source_index], Some(offset));
-        let (source, source_offset) =
-            script.and_then(|script| script.find_original(offset)).unwrap_or(built);
-        match source_offset {
-            Some(source_offset) => heat_map.add_cost(source, source_offset, cost),
-            None => heat_map.add_cost(built.0, offset, cost),
+        let (built, original) =
+            (&bundle.sources[source_index], script.and_then(|script| script.find_original(offset)));
+        match original {
+            Some((source, Some(offset))) => heat_map.add_cost(source, true, offset, cost),
+            _ => heat_map.add_cost(built, false, offset, cost),
         }
+        let source = original.map_or(built, |(source, _)| source);
 
         let (part, chain) = match script {
             Some(script) => (CODE_PART, script.find_regions(offset)),
@@ -107,9 +107,10 @@ impl<'a> ScriptIndex<'a> {
                 let found = found.get_match();
                 index.find_original_name(start + found.start()).unwrap_or(found.as_str()).to_owned()
             });
-            let name = match (region.is_callback, region.parent) {
+            let owner = region.parent.filter(|&parent| !script.regions[parent].is_callback);
+            let name = match (region.is_callback, owner) {
                 (true, _) => format!("({name} callback)"),
-                (false, Some(parent)) => format!("{}.{name}", index.names[parent]),
+                (false, Some(owner)) => format!("{}.{name}", index.names[owner]),
                 (false, None) => name.into(),
             };
             index.names.push(name);
