@@ -7,7 +7,7 @@ use crate::point::Point;
 use crate::sim::{Game, Group, Kind, MAX_LEVEL};
 
 /// Ticks of the hero's movement from one instrument to the next.
-const SPACING_TICKS: usize = 14;
+const SPACING_TICKS: u32 = 14;
 
 impl Canvas {
     pub(super) fn draw_band(&mut self, game: &Game) {

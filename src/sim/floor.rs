@@ -42,15 +42,15 @@ pub struct Hero {
     /// The [offset from the beat](Rhythm::beat_offset) of the last press.
     pub press_offset: i32,
     /// Ticks on which the hero has moved.
-    pub trail_length: usize,
+    pub trail_length: u32,
     /// A ring buffer of the hero's position on each of those ticks. The band follows it.
     pub trail: [Point; TRAIL_CAPACITY],
 }
 
 impl Hero {
     /// Where the hero was `tick_count` ticks of movement ago, or zero before it had moved that far.
-    pub fn get_trail_position(&self, tick_count: usize) -> Point {
-        self.trail[self.trail_length.wrapping_sub(tick_count) % TRAIL_CAPACITY]
+    pub fn get_trail_position(&self, tick_count: u32) -> Point {
+        self.trail[self.trail_length.wrapping_sub(tick_count) as usize % TRAIL_CAPACITY]
     }
 
     pub fn has_walked(&self) -> bool {
@@ -152,8 +152,8 @@ impl FloorState {
         self.streak_ticks = (self.streak_ticks - 1).max(0);
         self.hurt_ticks -= 1;
         let hero = &mut self.hero;
-        hero.trail[hero.trail_length % TRAIL_CAPACITY] = hero.position;
-        hero.trail_length += usize::from(hero.velocity != Point::ZERO);
+        hero.trail[hero.trail_length as usize % TRAIL_CAPACITY] = hero.position;
+        hero.trail_length += u32::from(hero.velocity != Point::ZERO);
         self.old_note_mask = self.entities.remove_dead();
         self.live_note_mask = self.old_note_mask;
         self.quadtree.rebuild(self.entities.get_count(), |index| self.entities[index].position);
