@@ -45,7 +45,7 @@ pub fn pack(input: &Input, config: &ModelConfig) -> Result<Package> {
 
     let mut encoder = Encoder::default();
     let costs = model.encode(&stream, config, &mut encoder);
-    let digits = encode_digits(&encoder.finish())?;
+    let digits = encode_digits(&encoder.finish());
     let mut verifier = Verifier::new(digits.as_bytes());
     model.encode(&stream, config, &mut verifier);
     ensure!(
@@ -79,13 +79,8 @@ pub(crate) fn create_stream(
     (unpacker, Stream { sections, syntax: module.syntax.clone() })
 }
 
-fn encode_digits(digits: &[u8]) -> Result<String> {
+fn encode_digits(digits: &[u8]) -> String {
     let encode = |digit: &u8| FIRST_DIGIT + digit.wrapping_sub(FIRST_DIGIT) % DIGIT_BASE as u8;
-    let text: String = digits.iter().map(encode).map(char::from).collect();
-    // The chance of either is about 1 in 10^8 for a full page.
-    ensure!(
-        !text.contains("</SCRIPT") && !text.contains("<SCRIPT"),
-        "the packed data happens to contain a script tag; any change to the input will remove it"
-    );
-    Ok(text)
+    // A browser or an HTML minifier could take `<` for a tag. `|` has the same low six bits.
+    digits.iter().map(encode).map(char::from).collect::<String>().replace('<', "|")
 }
