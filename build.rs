@@ -44,14 +44,9 @@ fn write_output(file_name: &str, contents: &str) {
 fn describe_glyph_tables(glyphs: &Glyphs) -> Vec<Value> {
     let items = (glyphs.sprites.iter().enumerate())
         .map(|(index, sprite)| (sprite.name.as_str(), index * CELL_SIZE * CELL_SIZE));
-    let colors = &glyphs.palette.colors;
-    let other_tables: [Vec<u8>; _] = [
-        glyphs.encode_folds(),
-        glyphs.letters.iter().flat_map(|bitmap| bitmap.to_le_bytes()).collect(),
-        colors.iter().flat_map(|color| color.to_rgba()).collect(),
-        colors.iter().map(|color| color.darker).collect(),
-    ];
-    describe_tables("sprites", "sprite", &glyphs.encode_sheet(), items, &other_tables)
+    let [palette, darker, sheet, folds] = glyphs.encode_tables();
+    let letters = glyphs.letters.iter().flat_map(|bitmap| bitmap.to_le_bytes()).collect();
+    describe_tables("sprites", "sprite", &sheet, items, &[folds, letters, palette, darker])
 }
 
 fn describe_music_tables(tables: &Tables) -> Vec<Value> {

@@ -32,13 +32,6 @@ mod replaceable {
         Table { baked: values, replacement: AtomicCell::new(None) }
     }
 
-    impl<T, const N: usize> Table<T, N> {
-        /// Leaks `values`, because the audio thread may hold a reference at any time.
-        pub fn replace(&self, values: Vec<T>) {
-            self.replacement.store(Some(Box::leak(Box::new(values))));
-        }
-    }
-
     impl<T, const N: usize> Deref for Table<T, N> {
         type Target = [T];
 
@@ -62,9 +55,11 @@ mod replaceable {
             bytemuck::cast_slice(self)
         }
 
+        /// Leaks the values, because the audio thread may hold a reference at any time.
         fn replace_bytes(&self, bytes: &[u8]) {
             let elements = bytes.chunks(size_of::<T>());
-            self.replace(elements.map(bytemuck::checked::pod_read_unaligned).collect());
+            let values = elements.map(bytemuck::checked::pod_read_unaligned).collect();
+            self.replacement.store(Some(Box::leak(Box::new(values))));
         }
     }
 

@@ -121,7 +121,7 @@ fn random_inputs_round_trip_and_replay_to_the_same_checksum() {
         assert!(replay.finished, "expected a finished replay, got an unfinished one");
         assert_eq!(replay.inputs, recording.inputs, "the inputs");
         let (mut playback, mut game) = start_playback(replay);
-        assert_eq!(playback.seek(&mut game, usize::MAX), Ok(()), "the playback");
+        assert_eq!(playback.seek_to(&mut game, usize::MAX), Ok(()), "the playback");
         assert_eq!(playback.get_tick(), tick_count, "the last tick");
         assert_eq!(game.get_checksum(), recording.checksums[tick_count], "the last checksum");
     }
@@ -159,7 +159,7 @@ fn unfinished_recording_plays_to_its_last_complete_second() {
         assert!(!replay.finished, "expected an unfinished replay, got a finished one");
     }
     let (mut playback, mut game) = start_playback(parse_replay(&unfinished_text).unwrap());
-    assert_eq!(playback.seek(&mut game, usize::MAX), Ok(()), "the playback");
+    assert_eq!(playback.seek_to(&mut game, usize::MAX), Ok(()), "the playback");
     assert_eq!(game.get_checksum(), checksums[3 * CHECKSUM_INTERVAL], "the last checksum");
 }
 
@@ -270,7 +270,7 @@ fn diverging_game_stops_at_the_next_checksum() {
     let mut replay = parse_replay(&recording.text).unwrap();
     replay.inputs[250].button = Button::Pause;
     let (mut playback, mut game) = start_playback(replay);
-    let mismatch = playback.seek(&mut game, usize::MAX).unwrap_err();
+    let mismatch = playback.seek_to(&mut game, usize::MAX).unwrap_err();
     let recorded = recording.checksums[300];
     assert_eq!(mismatch, Mismatch { tick: 300, recorded, found: game.get_checksum() }, "mismatch");
 }
@@ -282,7 +282,7 @@ fn seeking_in_either_direction_restores_the_recorded_state() {
     let mut random = Rng::with_seed(8);
     let boundary_ticks = [0, 600, 599, 600, 601, 0, 2400, 2399, 1200];
     for tick in boundary_ticks.into_iter().chain((0..20).map(|_| random.usize(..=2400))) {
-        assert_eq!(playback.seek(&mut game, tick), Ok(()), "seeking to tick {tick}");
+        assert_eq!(playback.seek_to(&mut game, tick), Ok(()), "seeking to tick {tick}");
         assert_eq!(game.get_checksum(), recording.checksums[tick], "at tick {tick}");
     }
 }

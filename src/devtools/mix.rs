@@ -26,28 +26,13 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn with_parts(parts: impl IntoIterator<Item = i32>, level: i32) -> Self {
-        Self { parts: parts.into_iter().map(|part| (part, level)).collect(), ..Self::default() }
-    }
-
-    /// Every track enabled at the highest tempo, with `parts` at `level`.
-    pub fn with_all_tracks(parts: impl IntoIterator<Item = i32>, level: i32) -> Self {
-        Self { tempo_level: 5, boss_stage: 3, streak: 3, ..Self::with_parts(parts, level) }
-    }
-
     /// Runs one tick, and returns whether it started a step.
     pub fn advance_tick(&self, tracker: &mut Tracker) -> bool {
         self.advance_sources(tracker, |_| true)
     }
 
-    /// Runs up to the next tick that starts a step, and returns that step.
-    pub fn advance_step(&self, tracker: &mut Tracker) -> i32 {
-        while !self.advance_tick(tracker) {}
-        tracker.get_step()
-    }
-
     pub fn render_song(&self, song: Song, seconds: usize) -> Vec<f32> {
-        render_ticks(song, seconds, |tracker| _ = self.advance_tick(tracker))
+        self.render_sources(song, seconds, |_| true)
     }
 
     /// The energy of the mix minus the mix without `part`, relative to that of the mix, in decibels.

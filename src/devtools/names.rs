@@ -14,10 +14,8 @@ pub fn find_name_index(
     names: impl IntoIterator<Item = impl ToString>,
 ) -> Result<usize, UnknownName> {
     let names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
-    names.iter().position(|candidate| candidate.eq_ignore_ascii_case(name.trim())).ok_or_else(
-        || {
-            let names = names.join(", ");
-            UnknownName(std::format!("no {category} is called `{name}`; choose from {names}"))
-        },
-    )
+    let index = names.iter().position(|candidate| candidate.eq_ignore_ascii_case(name.trim()));
+    let choices = names.join(", ");
+    index
+        .ok_or(UnknownName(std::format!("no {category} is called `{name}`; choose from {choices}")))
 }

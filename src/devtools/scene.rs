@@ -91,12 +91,10 @@ pub fn enter_floor(
 pub fn set_effective_level(game: &mut Game, item: Kind, effective_level: i32) {
     // A lute level of 0 opens the band menu, so a negative upgrade cancels the lute instead.
     let level = effective_level.max((item == Kind::Lute).into());
-    game.progress.run.levels.set(item, level);
-    game.progress.save.upgrades.set(
-        item,
-        game.progress.save.upgrades.get(item) + effective_level
-            - game.progress.get_effective_level(item),
-    );
+    let progress = &mut game.progress;
+    progress.run.levels.set(item, level);
+    let missing_levels = effective_level - progress.get_effective_level(item);
+    progress.save.upgrades.set(item, progress.save.upgrades.get(item) + missing_levels);
 }
 
 /// The input for every tick of [`set_up_crowd`]'s scene.
@@ -109,13 +107,8 @@ pub fn get_crowd_input() -> Input {
 pub fn set_up_crowd(game: &mut Game, seed: u32, count: usize, shape: CrowdShape) {
     reset_with_band(game, seed, 2, MAX_LEVEL);
     game.floor.entities.clear();
-    spawn_crowd(
-        game,
-        &game.progress.run.get_biome().monsters,
-        count,
-        shape,
-        &mut Random(seed as i32),
-    );
+    let kinds = game.progress.run.get_biome().monsters;
+    spawn_crowd(game, &kinds, count, shape, &mut Random(seed as i32));
     for index in 0..game.floor.entities.get_count() {
         game.floor.entities[index].health = i32::MAX / 2;
     }

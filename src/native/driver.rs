@@ -2,7 +2,7 @@
 
 use crate::inspector::Inspector;
 use crate::interpolation::SlowMotion;
-use crate::overlay::Overlay;
+use crate::overlay::{Overlay, Status};
 use anyhow::Result;
 use miniquad::KeyCode;
 use thirteen_below::devtools::replay::InitialState;
@@ -29,6 +29,11 @@ pub trait Driver {
 
     /// Draws over each rendered frame.
     fn draw_overlay(&self, _game: &Game, _overlay: &mut Overlay) {}
+
+    /// The message to draw over that, if any.
+    fn get_status(&self) -> Option<Status> {
+        None
+    }
 
     /// Called for each key press and auto-repeat. Returns true to hide it from the game's controls.
     fn handle_key(&mut self, _game: &mut Game, _key: KeyCode, _is_repeat: bool) -> bool {

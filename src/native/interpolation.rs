@@ -29,7 +29,7 @@ impl SlowMotion {
     }
 
     /// Counts one window tick, and returns whether the game advances on it.
-    pub fn advance(&mut self) -> bool {
+    pub fn advance_tick(&mut self) -> bool {
         self.elapsed = (self.elapsed + 1) % self.period;
         self.elapsed == 0
     }
@@ -164,7 +164,7 @@ mod tests {
         let mut slow_motion = SlowMotion::new(4);
         let mut run_window_tick = |_| {
             let is_due = slow_motion.is_tick_due();
-            assert_eq!(slow_motion.advance(), is_due, "whether a tick is due");
+            assert_eq!(slow_motion.advance_tick(), is_due, "whether a tick is due");
             (is_due, slow_motion.get_progress(1.))
         };
         let expected = [(true, 0.25), (false, 0.5), (false, 0.75), (false, 1.), (true, 0.25)];

@@ -75,7 +75,8 @@ fn create_driver(
         return Ok(peer);
     }
     initial_state.apply_to(game);
-    let recording = path.map(|path| Recording::new(path, initial_state)).transpose()?;
+    let recording =
+        path.map_or(Ok(Recording::Off), |path| Recording::new(path.into(), initial_state))?;
     let player = Player { bot: options.bot.then(Bot::default), recording };
     if options.lab.lab {
         return lab::create_driver(&options.lab, player, game);

@@ -8,6 +8,11 @@ use thirteen_below::render::{Canvas, SIZE};
 
 /// The distance between two rows of labels, in pixels.
 pub const LINE_HEIGHT: i32 = 6;
+/// The first row of a panel, below the game's HUD.
+pub const PANEL_TOP: i32 = 24;
+
+/// A message for the bottom of the screen, and its color.
+pub type Status = (Color, String);
 
 /// Positions are in screen pixels. Drawing is clipped.
 pub struct Overlay<'a> {
@@ -49,16 +54,10 @@ impl Overlay<'_> {
         for (x, column) in (0..).zip(iter::once(0).chain(get_text_columns(text))) {
             for y in 0..=LINE_HEIGHT {
                 let is_set = (column << 1) >> y & 1 != 0;
-                self.draw_pixel(
-                    top_left + Point::new(x, y),
-                    if is_set { color } else { Color::INK },
-                );
+                let pixel_color = if is_set { color } else { Color::INK };
+                self.draw_pixel(top_left + Point::new(x, y), pixel_color);
             }
         }
-    }
-
-    pub fn draw_label_right_aligned(&mut self, top_right: Point, color: Color, text: &str) {
-        self.draw_label(top_right - Point::new(measure_label(text), 0), color, text);
     }
 
     /// Draws `text` at the bottom of the screen, word-wrapped.
@@ -71,7 +70,7 @@ impl Overlay<'_> {
     }
 }
 
-fn measure_label(text: &str) -> i32 {
+pub fn measure_label(text: &str) -> i32 {
     get_text_columns(text).count() as i32 + 1
 }
 

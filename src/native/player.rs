@@ -13,7 +13,7 @@ use thirteen_below::sim::{Game, Screen};
 #[derive(Default)]
 pub struct Player {
     pub bot: Option<Bot>,
-    pub recording: Option<Recording>,
+    pub recording: Recording,
 }
 
 /// Returns the input of `bot` in place of the user's, except that the user controls the pause menu.
@@ -28,17 +28,12 @@ impl Driver for Player {
     fn run_tick(&mut self, game: &mut Game, input: Input, inspector: &mut Inspector) {
         let input = self.bot.as_mut().map_or(input, |bot| apply_bot(bot, game, input));
         inspector.run_tick(game, input);
-        if let Some(recording) = &mut self.recording
-            && let Err(error) = recording.record_tick(input, game)
-        {
-            report_error(error);
-            self.recording = None;
-        }
+        self.recording.record_tick(input, game);
     }
 
     fn restart_from(&mut self, game: &mut Game, initial_state: InitialState) {
         // A replay has one initial state, so it cannot continue across the restart.
-        if self.recording.is_some() {
+        if !matches!(self.recording, Recording::Off) {
             report_error("the recording ends here, because another window changed the save");
             self.close(game).unwrap_or_else(report_error);
         }
@@ -46,6 +41,6 @@ impl Driver for Player {
     }
 
     fn close(&mut self, game: &Game) -> Result<()> {
-        self.recording.take().map_or(Ok(()), |recording| recording.finish(game))
+        self.recording.finish(game)
     }
 }

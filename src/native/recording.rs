@@ -1,23 +1,27 @@
 //! The replay file of `--record`.
 
+use crate::report_error;
 use anyhow::{Context, Result};
 use std::fs::{self, File};
+use std::mem;
 use std::path::{Path, PathBuf};
 use thirteen_below::devtools::replay::{InitialState, Recorder};
 use thirteen_below::input::Input;
 use thirteen_below::sim::Game;
 
-/// Creates its file on the first tick, so that a launch that fails leaves none behind.
-pub struct Recording {
-    path: PathBuf,
-    initial_state: InitialState,
-    recorder: Option<Recorder<File>>,
+#[derive(Default)]
+pub enum Recording {
+    #[default]
+    Off,
+    /// The first tick creates the file, so that a launch that fails leaves none behind.
+    Pending(PathBuf, Box<InitialState>),
+    Active(PathBuf, Recorder<File>),
 }
 
 impl Recording {
-    pub fn new(path: &Path, initial_state: InitialState) -> Result<Self> {
-        Self::check_path(path)?;
-        Ok(Self { path: path.to_owned(), initial_state, recorder: None })
+    pub fn new(path: PathBuf, initial_state: InitialState) -> Result<Self> {
+        Self::check_path(&path)?;
+        Ok(Self::Pending(path, initial_state.into()))
     }
 
     /// Fails if `path` exists or cannot be created.
@@ -28,23 +32,28 @@ impl Recording {
             .with_context(|| format!("cannot record to {}", path.display()))
     }
 
-    /// Appends the tick that `game` has just run with `input`.
-    pub fn record_tick(&mut self, input: Input, game: &Game) -> Result<()> {
-        let recorder = match &mut self.recorder {
-            Some(recorder) => recorder,
-            None => self.recorder.insert(
-                Recorder::create(&self.path, &self.initial_state)
-                    .with_context(|| format!("cannot record to {}", self.path.display()))?,
-            ),
-        };
-        recorder.record_tick(input, game).with_context(|| describe_truncation(&self.path))
+    /// Appends the tick that `game` has just run with `input`. An error is reported, and ends the
+    /// recording.
+    pub fn record_tick(&mut self, input: Input, game: &Game) {
+        if let Err(error) = self.write_tick(input, game) {
+            report_error(error);
+            *self = Self::Off;
+        }
     }
 
-    pub fn finish(self, game: &Game) -> Result<()> {
-        if let Some(recorder) = self.recorder {
-            recorder.finish(game).with_context(|| describe_truncation(&self.path))?;
+    fn write_tick(&mut self, input: Input, game: &Game) -> Result<()> {
+        if let Self::Pending(path, initial_state) = self {
+            let recorder = Recorder::create(path, initial_state)
+                .with_context(|| format!("cannot record to {}", path.display()))?;
+            *self = Self::Active(mem::take(path), recorder);
         }
-        Ok(())
+        let Self::Active(path, recorder) = self else { return Ok(()) };
+        recorder.record_tick(input, game).with_context(|| describe_truncation(path))
+    }
+
+    pub fn finish(&mut self, game: &Game) -> Result<()> {
+        let Self::Active(path, recorder) = mem::take(self) else { return Ok(()) };
+        recorder.finish(game).map(drop).with_context(|| describe_truncation(&path))
     }
 }
 

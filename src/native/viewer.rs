@@ -6,6 +6,7 @@ use crate::interpolation::SlowMotion;
 use crate::overlay::{LINE_HEIGHT, Overlay};
 use crate::report_error;
 use miniquad::KeyCode;
+use std::ops::RangeInclusive;
 use thirteen_below::devtools::replay::{Mismatch, Playback, Replay, format_duration};
 use thirteen_below::glyphs::Color;
 use thirteen_below::input::Input;
@@ -13,15 +14,15 @@ use thirteen_below::point::Point;
 use thirteen_below::render::SIZE;
 use thirteen_below::sim::{Game, TICKS_PER_SECOND};
 
-const MAX_SPEED: usize = 64;
-const MAX_SLOW_MOTION_PERIOD: u32 = 8;
+/// The speed is a power of two, from 1/8 to 64.
+const SPEED_EXPONENTS: RangeInclusive<i32> = -3..=6;
 const SEEK_TICKS: usize = 5 * TICKS_PER_SECOND as usize;
 
 pub struct Viewer {
     playback: Playback,
     is_paused: bool,
-    /// Replay ticks per window tick. It is 1 in slow motion.
-    speed: usize,
+    /// Negative in slow motion.
+    speed_exponent: i32,
     slow_motion: SlowMotion,
     /// The first checksum mismatch. After it, the game differs from the recorded one.
     mismatch: Option<Mismatch>,
@@ -32,7 +33,7 @@ impl Viewer {
         Self {
             playback: Playback::new(replay, game),
             is_paused: false,
-            speed: 1,
+            speed_exponent: 0,
             slow_motion: SlowMotion::NONE,
             mismatch: None,
         }
@@ -46,18 +47,10 @@ impl Viewer {
         !self.is_paused && self.playback.get_tick() < self.get_tick_count()
     }
 
-    fn double_speed(&mut self) {
-        match self.slow_motion.period {
-            1 => self.speed = (self.speed * 2).min(MAX_SPEED),
-            period => self.slow_motion = SlowMotion::new(period / 2),
-        }
-    }
-
-    fn halve_speed(&mut self) {
-        if self.speed > 1 {
-            self.speed /= 2;
-        } else if self.slow_motion.period < MAX_SLOW_MOTION_PERIOD {
-            self.slow_motion = SlowMotion::new(self.slow_motion.period * 2);
+    fn set_speed_exponent(&mut self, exponent: i32) {
+        if SPEED_EXPONENTS.contains(&exponent) {
+            self.speed_exponent = exponent;
+            self.slow_motion = SlowMotion::new(1 << (-exponent).max(0));
         }
     }
 
@@ -70,9 +63,9 @@ impl Viewer {
     }
 
     fn seek_to(&mut self, game: &mut Game, tick: usize) {
-        let mut result = self.playback.seek(game, tick);
+        let mut result = self.playback.seek_to(game, tick);
         while self.mismatch.is_some() && result.is_err() {
-            result = self.playback.seek(game, tick);
+            result = self.playback.seek_to(game, tick);
         }
         self.handle_result(result);
     }
@@ -80,13 +73,13 @@ impl Viewer {
 
 impl Driver for Viewer {
     fn run_tick(&mut self, game: &mut Game, _: Input, inspector: &mut Inspector) {
-        if !self.slow_motion.advance() {
+        if !self.slow_motion.advance_tick() {
             return;
         }
-        for _ in 0..self.speed {
+        for _ in 0..1 << self.speed_exponent.max(0) {
             if !self.is_paused {
                 let result =
-                    self.playback.step(game, |game, input| inspector.run_tick(game, input));
+                    self.playback.play_tick(game, |game, input| inspector.run_tick(game, input));
                 self.handle_result(result);
             }
         }
@@ -109,7 +102,7 @@ impl Driver for Viewer {
             (true, false) => "unfinished".into(),
             _ if self.is_paused => "paused".into(),
             _ if self.slow_motion.period > 1 => format!("x1/{}", self.slow_motion.period),
-            _ => format!("x{}", self.speed),
+            _ => format!("x{}", 1 << self.speed_exponent),
         };
         let (time, duration) = (format_duration(tick), format_duration(tick_count));
         let status = format!("{time}/{duration} tick {tick} {state}");
@@ -126,8 +119,8 @@ impl Driver for Viewer {
         let tick = self.playback.get_tick();
         match key {
             KeyCode::Space | KeyCode::Escape | KeyCode::P => self.is_paused ^= !is_repeat,
-            KeyCode::Up => self.double_speed(),
-            KeyCode::Down => self.halve_speed(),
+            KeyCode::Up => self.set_speed_exponent(self.speed_exponent + 1),
+            KeyCode::Down => self.set_speed_exponent(self.speed_exponent - 1),
             KeyCode::Left => self.seek_to(game, tick.saturating_sub(SEEK_TICKS)),
             KeyCode::Right => self.seek_to(game, tick + SEEK_TICKS),
             KeyCode::Home => self.seek_to(game, 0),
@@ -143,7 +136,7 @@ impl Driver for Viewer {
     }
 
     fn is_audible(&self) -> bool {
-        self.is_playing() && self.speed == 1 && self.slow_motion.period == 1
+        self.is_playing() && self.speed_exponent == 0
     }
 }
 

@@ -14,12 +14,30 @@ pub const LUTE: i32 = Part::Lute as i32;
 /// The text that the game's tables were baked from.
 pub static SCORE: LazyLock<Score> = LazyLock::new(|| Score::read("music").unwrap());
 
-pub trait CollectNotes {
+pub trait PlaybackExt {
+    fn with_parts(parts: impl IntoIterator<Item = i32>, level: i32) -> Self;
+    /// Every track enabled at the highest tempo, with `parts` at `level`.
+    fn with_all_tracks(parts: impl IntoIterator<Item = i32>, level: i32) -> Self;
+    /// Runs up to the next tick that starts a step, and returns that step.
+    fn advance_step(&self, tracker: &mut Tracker) -> i32;
     /// Each note of one pass through `song`, with its step.
     fn collect_notes(&self, song: Song) -> Vec<(usize, Note)>;
 }
 
-impl CollectNotes for Playback {
+impl PlaybackExt for Playback {
+    fn with_parts(parts: impl IntoIterator<Item = i32>, level: i32) -> Self {
+        Self { parts: parts.into_iter().map(|part| (part, level)).collect(), ..Self::default() }
+    }
+
+    fn with_all_tracks(parts: impl IntoIterator<Item = i32>, level: i32) -> Self {
+        Self { tempo_level: 5, boss_stage: 3, streak: 3, ..Self::with_parts(parts, level) }
+    }
+
+    fn advance_step(&self, tracker: &mut Tracker) -> i32 {
+        while !self.advance_tick(tracker) {}
+        tracker.get_step()
+    }
+
     fn collect_notes(&self, song: Song) -> Vec<(usize, Note)> {
         let mut tracker = create_tracker(song);
         let steps = 0..SCORE.songs[song as usize].get_step_count();

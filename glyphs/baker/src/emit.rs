@@ -12,15 +12,15 @@ impl Glyphs {
     }
 
     /// For each sprite, the sum of a pixel's x and its reflection's x, or 32 if it is asymmetric.
-    pub fn encode_folds(&self) -> Vec<u8> {
+    fn encode_folds(&self) -> Vec<u8> {
         self.sprites.iter().map(|sprite| sprite.cell.find_fold() as u8).collect()
     }
 
     /// The contents of the generated `TABLE_SET`, in its order, as native-endian bytes.
-    pub fn encode_tables(&self) -> Vec<Vec<u8>> {
+    pub fn encode_tables(&self) -> [Vec<u8>; 4] {
         let colors = &self.palette.colors;
         let rgba_values = colors.iter().map(|color| u32::from_le_bytes(color.to_rgba()));
-        vec![
+        [
             rgba_values.flat_map(u32::to_ne_bytes).collect(),
             colors.iter().map(|color| color.darker).collect(),
             self.encode_sheet(),

@@ -1,5 +1,6 @@
 //! Finds emoji in the Twemoji font and rasterizes their colored layers.
 
+use fontdue::{Font, FontSettings};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 use ttf_parser::colr::{ClipBox, CompositeMode, Paint, Painter};
@@ -135,30 +136,21 @@ impl Mask {
     }
 }
 
-/// The mask of every layer of a set of emoji.
-pub(crate) struct MaskCache(BTreeMap<GlyphId, Mask>);
+pub(crate) type Masks = BTreeMap<GlyphId, Mask>;
 
-impl MaskCache {
-    pub fn new<'a>(emoji: impl Iterator<Item = &'a Emoji>) -> Self {
-        let shapes: BTreeSet<_> =
-            emoji.flat_map(|emoji| &emoji.layers).map(|layer| layer.shape).collect();
-        let settings = fontdue::FontSettings {
-            scale: RASTER_SIZE,
-            load_substitutions: false,
-            ..Default::default()
-        };
-        let font = fontdue::Font::from_bytes(build_font_subset(&shapes), settings)
-            .expect("only the character map differs from the bundled font");
-        let masks = shapes.into_iter().map(|shape| {
-            let (metrics, coverage) = font.rasterize_indexed(shape.0, RASTER_SIZE);
-            (shape, Mask { metrics, coverage })
-        });
-        Self(masks.collect())
-    }
-
-    pub fn get_mask(&self, layer: Layer) -> &Mask {
-        &self.0[&layer.shape]
-    }
+/// Returns the mask of the shape of every layer of `emoji`.
+pub(crate) fn rasterize_masks<'a>(emoji: impl Iterator<Item = &'a Emoji>) -> Masks {
+    let shapes: BTreeSet<_> =
+        emoji.flat_map(|emoji| &emoji.layers).map(|layer| layer.shape).collect();
+    let settings =
+        FontSettings { scale: RASTER_SIZE, load_substitutions: false, ..Default::default() };
+    let font = Font::from_bytes(build_font_subset(&shapes), settings)
+        .expect("only the character map differs from the bundled font");
+    let masks = shapes.into_iter().map(|shape| {
+        let (metrics, coverage) = font.rasterize_indexed(shape.0, RASTER_SIZE);
+        (shape, Mask { metrics, coverage })
+    });
+    masks.collect()
 }
 
 /// Twemoji with a character map that lists only `shapes`.

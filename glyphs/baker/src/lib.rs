@@ -25,6 +25,7 @@ pub use thirteen_below_tokenizer::{Error, TextFile};
 /// One baked recipe.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sprite {
+    /// The name of its variant in the generated `Sprite` enum.
     pub name: String,
     pub cell: Cell,
 }

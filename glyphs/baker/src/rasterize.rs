@@ -2,8 +2,10 @@
 //!
 //! Only IEEE 754's exactly rounded operations are used, so the pixels do not depend on the system.
 
+use thirteen_below_tokenizer::capitalize;
+
 use crate::cell::Cell;
-use crate::emoji::{Mask, MaskCache};
+use crate::emoji::{Mask, Masks, rasterize_masks};
 use crate::palette::COLOR_COUNT;
 use crate::recipe::{Recipe, Step};
 use crate::stamp::{BlendMode, Stamp};
@@ -14,11 +16,11 @@ const SAMPLES_PER_AXIS: usize = 5;
 const SAMPLES_PER_PIXEL: usize = SAMPLES_PER_AXIS * SAMPLES_PER_AXIS;
 
 pub(crate) fn rasterize_recipes(recipes: &[Recipe]) -> Result<Vec<Sprite>, Error> {
-    let masks = MaskCache::new(recipes.iter().flat_map(Recipe::get_emoji));
+    let masks = rasterize_masks(recipes.iter().flat_map(Recipe::get_emoji));
     recipes.iter().map(|recipe| rasterize_recipe(recipe, &masks)).collect()
 }
 
-fn rasterize_recipe(recipe: &Recipe, masks: &MaskCache) -> Result<Sprite, Error> {
+fn rasterize_recipe(recipe: &Recipe, masks: &Masks) -> Result<Sprite, Error> {
     let mut cell = Cell::default();
     for step in &recipe.steps {
         match step {
@@ -26,7 +28,7 @@ fn rasterize_recipe(recipe: &Recipe, masks: &MaskCache) -> Result<Sprite, Error>
             Step::Mirror { axis_half_pixels } => cell.mirror(*axis_half_pixels),
         }
     }
-    let name = recipe.get_sprite_name();
+    let name = capitalize(recipe.name.text);
     if cell.is_blank() {
         return Err(recipe.name.make_error(format!("`{name}` paints no pixel inside its cell")));
     }
@@ -43,9 +45,9 @@ struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    fn new(stamp: &'a Stamp, masks: &'a MaskCache) -> Self {
+    fn new(stamp: &'a Stamp, masks: &'a Masks) -> Self {
         let layers: Vec<_> = (stamp.emoji.layers.iter().rev())
-            .filter_map(|&layer| Some((masks.get_mask(layer), stamp.paints[layer.color_index]?)))
+            .filter_map(|layer| Some((&masks[&layer.shape], stamp.paints[layer.color_index]?)))
             .collect();
         let bounds = (layers.iter().map(|(mask, _)| mask.get_bounds()))
             .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);

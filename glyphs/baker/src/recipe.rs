@@ -27,11 +27,6 @@ pub(crate) enum Step {
 }
 
 impl Recipe<'_> {
-    /// The name of the recipe's variant in the generated `Sprite` enum.
-    pub fn get_sprite_name(&self) -> String {
-        capitalize(self.name.text)
-    }
-
     pub fn get_emoji(&self) -> impl Iterator<Item = &Emoji> {
         self.steps.iter().filter_map(|step| match step {
             Step::Stamp(stamp) => Some(&stamp.emoji),

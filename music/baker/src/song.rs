@@ -46,14 +46,11 @@ impl Song {
             };
             song.tracks.push(Track::parse(role, &tokens, timbres, is_upper_case_file)?);
         }
-        for (keyword, is_missing) in [
-            ("chords", song.find_track(Role::Chords).is_none()),
-            ("tune", song.find_track(Role::Tune).is_none()),
-            ("tempo", song.tempo == 0),
-        ] {
-            if is_missing {
-                return Err(file.make_error(format!("the song has no `{keyword}`")));
-            }
+        let make_error = |keyword| file.make_error(format!("the song has no `{keyword}`"));
+        song.find_track(Role::Chords).ok_or_else(|| make_error("chords"))?;
+        song.find_track(Role::Tune).ok_or_else(|| make_error("tune"))?;
+        if song.tempo == 0 {
+            return Err(make_error("tempo"));
         }
         // The order list comes last, because the other tracks determine the number of phrases.
         if let Some(tokens) = order_tokens {

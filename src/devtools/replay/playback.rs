@@ -63,7 +63,7 @@ impl Playback {
     }
 
     /// Calls `update` with the next input. Does nothing at the end of the replay.
-    pub fn step(
+    pub fn play_tick(
         &mut self,
         game: &mut Game,
         update: impl FnOnce(&mut Game, Input),
@@ -80,7 +80,7 @@ impl Playback {
     }
 
     /// Moves to `tick`, clamped to the replay's length. Stops at the first mismatch.
-    pub fn seek(&mut self, game: &mut Game, tick: usize) -> Result<(), Mismatch> {
+    pub fn seek_to(&mut self, game: &mut Game, tick: usize) -> Result<(), Mismatch> {
         let tick = tick.min(self.replay.inputs.len());
         let index = (tick / self.snapshot_interval).min(self.snapshots.len().saturating_sub(1));
         if tick < self.tick || index * self.snapshot_interval > self.tick {
@@ -88,7 +88,7 @@ impl Playback {
             self.tick = index * self.snapshot_interval;
         }
         while self.tick < tick {
-            self.step(game, Game::update)?;
+            self.play_tick(game, Game::update)?;
         }
         Ok(())
     }

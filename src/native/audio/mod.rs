@@ -20,20 +20,20 @@ const LATENCY_INTERVAL: Duration = Duration::from_millis(500);
 /// Bounded, so that the audio thread does not allocate when it sends.
 const EVENT_CAPACITY: usize = 64;
 
-/// The latest copy of the tracker, or None for silence.
-type SharedTracker = Arc<Mutex<Option<Tracker>>>;
-
+/// Shared by the window, the thread that supervises the stream, and the audio thread.
+#[derive(Default)]
 pub struct AudioOutput {
-    tracker: SharedTracker,
-    latency_ms: Arc<AtomicU32>,
+    /// The latest copy of the tracker, or None for silence.
+    tracker: Mutex<Option<Tracker>>,
+    latency_ms: AtomicU32,
 }
 
 impl AudioOutput {
     /// Returns at once. The output is silent for as long as no device can be opened.
-    pub fn start() -> Self {
-        let output = Self { tracker: Arc::default(), latency_ms: Arc::default() };
-        let (tracker, latency_ms) = (output.tracker.clone(), output.latency_ms.clone());
-        thread::spawn(move || supervise_stream(&tracker, &latency_ms));
+    pub fn start() -> Arc<Self> {
+        let output = Arc::<Self>::default();
+        let shared_output = output.clone();
+        thread::spawn(move || supervise_stream(&shared_output));
         output
     }
 
@@ -48,17 +48,16 @@ impl AudioOutput {
 }
 
 /// Keeps a stream open until the process exits. Each outage is reported once.
-fn supervise_stream(tracker: &SharedTracker, latency_ms: &AtomicU32) {
+fn supervise_stream(output: &Arc<AudioOutput>) {
     let mut was_failing = false;
     loop {
         let (events, receiver) = mpsc::sync_channel(EVENT_CAPACITY);
-        let source =
-            SampleSource { tracker: tracker.clone(), synth: bytemuck::zeroed_box(), events };
+        let source = SampleSource { output: output.clone(), synth: bytemuck::zeroed_box(), events };
         match backend::open_stream(source) {
             Ok(stream) => {
                 was_failing = false;
-                monitor_stream(&stream, &receiver, latency_ms);
-                latency_ms.store(0, Ordering::Relaxed);
+                monitor_stream(&stream, &receiver, output);
+                output.latency_ms.store(0, Ordering::Relaxed);
             }
             Err(error) if !mem::replace(&mut was_failing, true) => {
                 report_error(error.context("playing silently"));
@@ -69,22 +68,18 @@ fn supervise_stream(tracker: &SharedTracker, latency_ms: &AtomicU32) {
     }
 }
 
-/// Updates `latency_ms` until `stream` fails or stalls.
-fn monitor_stream(
-    stream: &backend::Stream,
-    events: &Receiver<StreamEvent>,
-    latency_ms: &AtomicU32,
-) {
+/// Updates the latency of `output` until `stream` fails or stalls.
+fn monitor_stream(stream: &backend::Stream, events: &Receiver<StreamEvent>, output: &AudioOutput) {
     let mut last_measurement = Instant::now();
     // A backend that ends its thread drops the source, which disconnects the channel.
     while events.recv_timeout(STALL_TIMEOUT) == Ok(StreamEvent::SamplesRequested) {
         if last_measurement.elapsed() >= LATENCY_INTERVAL {
             last_measurement = Instant::now();
             let measured = stream.measure_latency().as_millis() as u32;
-            let previous = latency_ms.load(Ordering::Relaxed);
+            let previous = output.get_latency_ms();
             // A moving average, because the buffer's fill level oscillates.
             let average = if previous == 0 { measured } else { (3 * previous + measured + 2) / 4 };
-            latency_ms.store(average, Ordering::Relaxed);
+            output.latency_ms.store(average, Ordering::Relaxed);
         }
     }
 }
@@ -98,7 +93,7 @@ enum StreamEvent {
 
 /// The audio thread's side of an [`AudioOutput`].
 struct SampleSource {
-    tracker: SharedTracker,
+    output: Arc<AudioOutput>,
     synth: Box<Synth>,
     events: SyncSender<StreamEvent>,
 }
@@ -107,7 +102,7 @@ impl SampleSource {
     fn render_samples(&mut self, samples: &mut [f32], sample_rate: u32) {
         // A full channel already shows the supervisor that the stream is alive.
         let _ = self.events.try_send(StreamEvent::SamplesRequested);
-        let tracker = *self.tracker.lock().expect("no thread panics with this lock");
+        let tracker = *self.output.tracker.lock().expect("no thread panics with this lock");
         match tracker {
             Some(tracker) => self.synth.render(&tracker, samples, sample_rate as i32),
             None => samples.fill(0.),

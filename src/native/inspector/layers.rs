@@ -72,11 +72,8 @@ fn draw_hit_circles(game: &Game, overlay: &mut Overlay) {
 /// Draws the radius in which the lantern wakes monsters, and the radius of every other light.
 fn draw_light_radii(game: &Game, overlay: &mut Overlay) {
     for entity in game.floor.entities.iter().filter(|entity| entity.kind.get_light_radius() > 0) {
-        overlay.draw_world_circle(
-            entity.position,
-            entity.kind.get_light_radius() * PIXEL,
-            Color::ORANGE,
-        );
+        let radius = entity.kind.get_light_radius() * PIXEL;
+        overlay.draw_world_circle(entity.position, radius, Color::ORANGE);
     }
     for hero in [game.floor.hero, game.floor.partner] {
         overlay.draw_world_circle(hero.position, game.floor.get_light_radius(), Color::YELLOW);

@@ -3,7 +3,7 @@
 mod layers;
 mod timings;
 
-use crate::overlay::{LINE_HEIGHT, Overlay};
+use crate::overlay::{LINE_HEIGHT, Overlay, PANEL_TOP, measure_label};
 use layers::LAYERS;
 use miniquad::KeyCode;
 use std::mem;
@@ -15,9 +15,6 @@ use thirteen_below::render::{Canvas, SIZE};
 use thirteen_below::sim::Game;
 use thirteen_below::sim::quadtree::CAPACITY;
 use timings::SystemTimings;
-
-/// Below the game's HUD.
-const PANEL_TOP: i32 = 24;
 
 #[derive(Default)]
 pub struct Inspector {
@@ -66,8 +63,9 @@ impl Inspector {
         }
         if self.is_panel_visible {
             for (row, (color, text)) in (0..).zip(self.format_panel(game, overlay.canvas)) {
-                let top_right = Point::new(SIZE, PANEL_TOP + row * LINE_HEIGHT);
-                overlay.draw_label_right_aligned(top_right, color, &text);
+                let top_left =
+                    Point::new(SIZE - measure_label(&text), PANEL_TOP + row * LINE_HEIGHT);
+                overlay.draw_label(top_left, color, &text);
             }
         }
     }
@@ -86,10 +84,8 @@ impl Inspector {
             format!("audio {} ms", self.audio_latency_ms),
         ];
         let legend = LAYERS.iter().zip(self.is_layer_visible).map(|(layer, is_visible)| {
-            (
-                if is_visible { Color::GREEN } else { Color::GREY },
-                format!("{:?} {}", layer.key, layer.name),
-            )
+            let color = if is_visible { Color::GREEN } else { Color::GREY };
+            (color, format!("{:?} {}", layer.key, layer.name))
         });
         let timings = self.timings.lines.iter().map(|line| (Color::WHITE, line.clone()));
         let counts = counts.map(|count| (Color::YELLOW, count));

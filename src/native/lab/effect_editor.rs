@@ -2,14 +2,14 @@
 
 use super::effect_fields::{FIELDS, Field, format_definition};
 use super::effect_preview::EffectPreview;
-use super::panel::{Panel, PanelSwitch, Selector};
+use super::panel::Selector;
 use crate::overlay::Overlay;
 use crate::print_event;
 use thirteen_below::glyphs::Color;
 use thirteen_below::sim::{Game, Kind};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Row {
+pub enum Row {
     Effect,
     Field(&'static Field),
     Print,
@@ -17,7 +17,7 @@ enum Row {
 }
 
 pub struct EffectEditor {
-    rows: Selector<Row>,
+    pub rows: Selector<Row>,
     pub effects: Selector<Kind>,
     edited_fields: Vec<(Kind, &'static Field)>,
     /// Set while the editor is open.
@@ -58,10 +58,6 @@ impl EffectEditor {
         }
     }
 
-    pub fn format_selected_definition(&self) -> String {
-        self.format_edited_definition(self.effects.get_selected())
-    }
-
     /// Prints each edited definition, and forgets the edits. Call it before they are discarded.
     pub fn flush_edits(&mut self) {
         if !self.edited_fields.is_empty() {
@@ -75,18 +71,12 @@ impl EffectEditor {
         self.edited_fields.clear();
     }
 
-    fn format_edited_definition(&self, effect: Kind) -> String {
+    pub fn format_edited_definition(&self, effect: Kind) -> String {
         let is_edited = |field: &&'static Field| self.edited_fields.contains(&(effect, field));
         format_definition(effect, FIELDS.iter().filter(is_edited))
     }
-}
 
-impl Panel for EffectEditor {
-    fn move_cursor(&mut self, step: i32) {
-        self.rows.move_by(step);
-    }
-
-    fn adjust_row(&mut self, _: &mut Game, step: i32) {
+    pub fn adjust_row(&mut self, step: i32) {
         let effect = self.effects.get_selected();
         match self.rows.get_selected() {
             Row::Effect => {
@@ -104,16 +94,15 @@ impl Panel for EffectEditor {
         }
     }
 
-    fn activate_row(&mut self, _: &mut Game) -> Option<PanelSwitch> {
+    pub fn activate_row(&mut self, game: &mut Game) {
         if self.rows.get_selected() == Row::Close {
-            return Some(PanelSwitch::CloseEditor);
+            return self.close(game);
         }
-        print_event(&self.format_selected_definition());
+        print_event(&self.format_edited_definition(self.effects.get_selected()));
         self.is_printed = true;
-        None
     }
 
-    fn draw(&self, _: &Game, overlay: &mut Overlay) {
+    pub fn draw_panel(&self, overlay: &mut Overlay) {
         let effect = self.effects.get_selected();
         self.rows.draw_panel(overlay, |row| match row {
             Row::Effect => format!("edit {effect:?}"),

@@ -22,7 +22,6 @@ use crate::player::Player;
 use anyhow::Result;
 use effect_editor::EffectEditor;
 use miniquad::KeyCode;
-use panel::{Panel, PanelSwitch};
 use scene_panel::ScenePanel;
 use std::mem;
 use thirteen_below::input::Input;
@@ -56,18 +55,6 @@ impl Lab {
         let (scene_panel, effect_editor) = (ScenePanel::new(options, game), EffectEditor::new());
         Self { player, scene_panel, effect_editor, is_panel_visible: true }
     }
-
-    fn get_active_panel(&mut self) -> &mut dyn Panel {
-        if self.effect_editor.is_open() { &mut self.effect_editor } else { &mut self.scene_panel }
-    }
-
-    fn activate_row(&mut self, game: &mut Game) {
-        match self.get_active_panel().activate_row(game) {
-            Some(PanelSwitch::OpenEditor(effect)) => self.effect_editor.open(game, effect),
-            Some(PanelSwitch::CloseEditor) => self.effect_editor.close(game),
-            None => {}
-        }
-    }
 }
 
 impl Driver for Lab {
@@ -85,21 +72,24 @@ impl Driver for Lab {
 
     fn draw_overlay(&self, game: &Game, overlay: &mut Overlay) {
         match (self.is_panel_visible, self.effect_editor.is_open()) {
-            (true, true) => self.effect_editor.draw(game, overlay),
-            (true, false) => self.scene_panel.draw(game, overlay),
+            (true, true) => self.effect_editor.draw_panel(overlay),
+            (true, false) => self.scene_panel.draw_panel(game, overlay),
             (false, _) => {}
         }
     }
 
     fn handle_key(&mut self, game: &mut Game, key: KeyCode, is_repeat: bool) -> bool {
+        let (panel, editor) = (&mut self.scene_panel, &mut self.effect_editor);
+        let step = if matches!(key, KeyCode::Up | KeyCode::Left) { -1 } else { 1 };
         match key {
             KeyCode::Tab => self.is_panel_visible ^= !is_repeat,
             _ if !self.is_panel_visible => return false,
-            KeyCode::Up => self.get_active_panel().move_cursor(-1),
-            KeyCode::Down => self.get_active_panel().move_cursor(1),
-            KeyCode::Left => self.get_active_panel().adjust_row(game, -1),
-            KeyCode::Right => self.get_active_panel().adjust_row(game, 1),
-            KeyCode::Enter | KeyCode::KpEnter => self.activate_row(game),
+            KeyCode::Up | KeyCode::Down if editor.is_open() => editor.rows.move_by(step),
+            KeyCode::Up | KeyCode::Down => panel.rows.move_by(step),
+            KeyCode::Left | KeyCode::Right if editor.is_open() => editor.adjust_row(step),
+            KeyCode::Left | KeyCode::Right => panel.adjust_row(game, step),
+            KeyCode::Enter | KeyCode::KpEnter if editor.is_open() => editor.activate_row(game),
+            KeyCode::Enter | KeyCode::KpEnter => panel.activate_row(game, editor),
             _ => return false,
         }
         true

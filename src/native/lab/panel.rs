@@ -1,34 +1,12 @@
-//! The lab's widgets: a cursor in a list, drawn as a scrolling panel of rows.
+//! The lab's widget: a cursor in a list, drawn as a scrolling panel of rows.
 
-use crate::overlay::{LINE_HEIGHT, Overlay};
+use crate::overlay::{LINE_HEIGHT, Overlay, PANEL_TOP};
 use std::ops::Range;
 use thirteen_below::glyphs::Color;
 use thirteen_below::point::Point;
-use thirteen_below::sim::{Game, Kind};
 
-/// Below the game's HUD.
-const PANEL_TOP: i32 = 24;
 /// This leaves room for the scroll indicator and for a message at the bottom of the screen.
 const MAX_VISIBLE_ROWS: usize = 16;
-
-/// A list of rows that the arrow keys and Enter operate.
-pub trait Panel {
-    /// Up and Down.
-    fn move_cursor(&mut self, step: i32);
-
-    /// Left and Right.
-    fn adjust_row(&mut self, game: &mut Game, step: i32);
-
-    /// Enter.
-    fn activate_row(&mut self, game: &mut Game) -> Option<PanelSwitch>;
-
-    fn draw(&self, game: &Game, overlay: &mut Overlay);
-}
-
-pub enum PanelSwitch {
-    OpenEditor(Kind),
-    CloseEditor,
-}
 
 /// A cursor in a non-empty list, which wraps around.
 pub struct Selector<T> {

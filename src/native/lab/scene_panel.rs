@@ -1,9 +1,10 @@
 //! The lab's main panel: the floor, the band, and spawning.
 
+use super::effect_editor::EffectEditor;
 use super::options::{
     LabOptions, MAX_DEPTH, MAX_SPAWN_COUNT, get_max_effective_level, list_items, list_monsters,
 };
-use super::panel::{Panel, PanelSwitch, Selector};
+use super::panel::Selector;
 use crate::overlay::Overlay;
 use thirteen_below::audio::Effect;
 use thirteen_below::devtools::scene::{self, CrowdShape};
@@ -73,17 +74,13 @@ impl ScenePanel {
     pub fn format_arguments(&self, game: &Game) -> Vec<String> {
         let (seed, depth) =
             (game.progress.save.seed as u32, game.progress.run.depth.min(MAX_DEPTH));
-        let band = list_ranks(game).into_iter().map(|(item, effective_level)| {
+        let band = list_effective_levels(game).into_iter().map(|(item, effective_level)| {
             format!("--band={item:?}:{}", effective_level.clamp(0, get_max_effective_level(item)))
         });
         let crowds = self.spawned.iter().map(|(kind, count)| format!("--spawn={kind:?}:{count}"));
-        let fixed = [
-            "--lab".into(),
-            "--watch".into(),
-            format!("--seed={seed}"),
-            format!("--floor={depth}"),
-        ];
-        fixed.into_iter().chain(band).chain(crowds).collect()
+        let scene = [format!("--seed={seed}"), format!("--floor={depth}")];
+        let flags = ["--lab", "--watch"].map(String::from);
+        flags.into_iter().chain(scene).chain(band).chain(crowds).collect()
     }
 
     fn spawn_monsters(&mut self, game: &mut Game, kind: Kind, count: i32) {
@@ -95,16 +92,10 @@ impl ScenePanel {
     /// Enters the floor at `depth` with the current band.
     fn enter_floor(&mut self, game: &mut Game, depth: i32) {
         self.spawned.clear();
-        scene::enter_floor(game, depth, list_ranks(game));
-    }
-}
-
-impl Panel for ScenePanel {
-    fn move_cursor(&mut self, step: i32) {
-        self.rows.move_by(step);
+        scene::enter_floor(game, depth, list_effective_levels(game));
     }
 
-    fn adjust_row(&mut self, game: &mut Game, step: i32) {
+    pub fn adjust_row(&mut self, game: &mut Game, step: i32) {
         match self.rows.get_selected() {
             Row::Floor => {
                 self.enter_floor(game, (game.progress.run.depth + step).clamp(0, MAX_DEPTH))
@@ -124,7 +115,7 @@ impl Panel for ScenePanel {
         }
     }
 
-    fn activate_row(&mut self, game: &mut Game) -> Option<PanelSwitch> {
+    pub fn activate_row(&mut self, game: &mut Game, editor: &mut EffectEditor) {
         match self.rows.get_selected() {
             Row::Floor => {
                 game.progress.save.seed = game.floor.random.0;
@@ -134,7 +125,7 @@ impl Panel for ScenePanel {
                 self.spawn_monsters(game, self.monsters.get_selected(), self.counts.get_selected());
             }
             Row::Effect => spawn_effect(game, self.effects.get_selected()),
-            Row::Edit => return Some(PanelSwitch::OpenEditor(self.effects.get_selected())),
+            Row::Edit => editor.open(game, self.effects.get_selected()),
             Row::Sound => game.tracker.play_effect(self.sounds.get_selected()),
             Row::Clear => {
                 self.spawned.clear();
@@ -142,10 +133,9 @@ impl Panel for ScenePanel {
             }
             Row::Safe | Row::Item(_) => self.adjust_row(game, 1),
         }
-        None
     }
 
-    fn draw(&self, game: &Game, overlay: &mut Overlay) {
+    pub fn draw_panel(&self, game: &Game, overlay: &mut Overlay) {
         self.rows.draw_panel(overlay, |row| match row {
             Row::Floor => format!("floor {}", game.progress.run.depth),
             Row::Monster => format!("spawn {:?}", self.monsters.get_selected()),
@@ -161,7 +151,7 @@ impl Panel for ScenePanel {
     }
 }
 
-fn list_ranks(game: &Game) -> Vec<(Kind, i32)> {
+fn list_effective_levels(game: &Game) -> Vec<(Kind, i32)> {
     list_items().into_iter().map(|item| (item, game.progress.get_effective_level(item))).collect()
 }
 

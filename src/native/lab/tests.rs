@@ -184,7 +184,7 @@ fn editor_loops_every_effect_on_dummies_and_restores_the_scene() {
         assert!(spawn_count >= 2, "expected {effect:?} to spawn twice, got {spawn_count}");
         assert_eq!(harness.count_entities(Kind::Skull), DUMMY_COUNT, "{effect:?}");
         assert_eq!(harness.game.screen, Screen::Play, "{effect:?}");
-        let definition = harness.lab.effect_editor.format_selected_definition();
+        let definition = harness.lab.effect_editor.format_edited_definition(effect);
         let expected = format!("{effect:?}: ");
         assert!(definition.starts_with(&expected), "expected {expected:?} to start {definition:?}");
         harness.press_key(KeyCode::Right);

@@ -6,7 +6,7 @@ use super::messages::{self, CloseReason, GuestMessage, HostMessage, WaitReason};
 use super::peer::{Peer, STATUS_INTERVAL_TICKS};
 use crate::driver::Driver;
 use crate::inspector::Inspector;
-use crate::overlay::Overlay;
+use crate::overlay::Status;
 use crate::{print_event, report_error};
 use anyhow::{Result, ensure};
 use std::net::SocketAddr;
@@ -56,10 +56,6 @@ impl Guest {
         }
     }
 
-    fn send_message(&mut self, message: &GuestMessage) {
-        self.link.send_message(self.connection, message);
-    }
-
     fn handle_message(&mut self, message: HostMessage) {
         self.silent_ticks = 0;
         match (message, &mut self.peer.session) {
@@ -67,7 +63,7 @@ impl Guest {
             (HostMessage::Status { .. }, _)
                 if let GuestState::Ended { reason, .. } = self.state =>
             {
-                self.send_message(&GuestMessage::Close(reason));
+                self.link.send_message(self.connection, &GuestMessage::Close(reason));
             }
             _ if matches!(self.state, GuestState::Ended { .. }) => {}
             (HostMessage::OtherBuild { build }, None) => {
@@ -154,24 +150,8 @@ impl Guest {
                 prediction_ticks: session.get_prediction_ticks(),
                 verified_tick_count: self.peer.timeline.get_confirmed_tick_count(),
             };
-            self.send_message(&status);
+            self.link.send_message(self.connection, &status);
         }
-    }
-
-    /// The message to display, if any.
-    pub fn get_status(&self) -> Option<(Color, String)> {
-        let message = match &self.state {
-            GuestState::Connecting => {
-                format!("connecting to {}", self.connection.route.remote_address)
-            }
-            GuestState::Waiting(WaitReason::FloorInProgress) => "joining at the next floor".into(),
-            GuestState::Waiting(WaitReason::OtherGuest) => "waiting: the host has a guest".into(),
-            GuestState::Playing => {
-                return Some((Color::HURT, describe_silence("host", self.silent_ticks)?));
-            }
-            GuestState::Ended { message, .. } => return Some((Color::HURT, message.clone())),
-        };
-        Some((Color::YELLOW, message))
     }
 }
 
@@ -189,7 +169,8 @@ impl Driver for Guest {
         match self.state {
             GuestState::Connecting | GuestState::Waiting(_) => {
                 if self.tick_count.is_multiple_of(HELLO_INTERVAL_TICKS) {
-                    self.send_message(&GuestMessage::Hello { build: self.peer.build.clone() });
+                    let hello = GuestMessage::Hello { build: self.peer.build.clone() };
+                    self.link.send_message(self.connection, &hello);
                 }
                 self.peer.run_lobby_tick(inspector);
             }
@@ -209,10 +190,19 @@ impl Driver for Guest {
         true
     }
 
-    fn draw_overlay(&self, _: &Game, overlay: &mut Overlay) {
-        if let Some((color, message)) = self.get_status() {
-            overlay.draw_message(color, &message);
-        }
+    fn get_status(&self) -> Option<Status> {
+        let message = match &self.state {
+            GuestState::Connecting => {
+                format!("connecting to {}", self.connection.route.remote_address)
+            }
+            GuestState::Waiting(WaitReason::FloorInProgress) => "joining at the next floor".into(),
+            GuestState::Waiting(WaitReason::OtherGuest) => "waiting: the host has a guest".into(),
+            GuestState::Playing => {
+                return Some((Color::HURT, describe_silence("host", self.silent_ticks)?));
+            }
+            GuestState::Ended { message, .. } => return Some((Color::HURT, message.clone())),
+        };
+        Some((Color::YELLOW, message))
     }
 
     fn runs_unfocused(&self) -> bool {

@@ -3,10 +3,10 @@
 use super::link::{Connection, Link, TIMEOUT_TICKS, describe_silence};
 use super::messages::{self, CloseReason, GuestMessage, HostMessage, WaitReason};
 use super::peer::{Peer, STATUS_INTERVAL_TICKS};
-use super::settings::Settings;
+use super::settings::copy_settings;
 use crate::driver::Driver;
 use crate::inspector::Inspector;
-use crate::overlay::Overlay;
+use crate::overlay::Status;
 use crate::{print_event, report_error};
 use anyhow::{Result, ensure};
 use std::collections::VecDeque;
@@ -77,7 +77,7 @@ impl Host {
     fn enter_lobby(&mut self, initial_state: InitialState) {
         self.peer.enter_lobby(&initial_state);
         // Starting a game validates the save.
-        self.peer.settings = Settings::from_save(&self.peer.timeline.confirmed.progress.save);
+        self.peer.settings = self.peer.timeline.confirmed.progress.save;
         self.state = HostState::Lobby;
     }
 
@@ -160,8 +160,8 @@ impl Host {
     /// save, so before a floor's second tick the save is the whole state.
     fn start_session_if_possible(&mut self) {
         let game = &self.peer.timeline.confirmed;
-        let is_floor_start =
-            matches!(game.screen, Screen::Play | Screen::Pause) && game.floor.tick_count <= 1;
+        let is_floor_start = matches!(game.screen, Screen::Play | Screen::Pause)
+            && (!game.floor.has_ticked() || game.floor.is_waiting());
         let guest = self.guest.as_mut().filter(|guest| guest.initial_state.is_none());
         let Some(guest) = guest.filter(|_| is_floor_start || game.screen == Screen::Title) else {
             return;
@@ -236,27 +236,6 @@ impl Host {
             self.link.send_message(guest.connection, &status);
         }
     }
-
-    /// The message to display, if any.
-    pub fn get_status(&self) -> Option<(Color, String)> {
-        let (notice, end_tick) = &self.notice;
-        let notice = if self.tick_count < *end_tick { notice.as_str() } else { "" };
-        let is_paused = self.peer.timeline.predicted.screen == Screen::Pause;
-        match (&self.state, &self.guest) {
-            (HostState::Stopped(message), _) => Some((Color::HURT, message.clone())),
-            (HostState::Lobby, _) => Some((
-                Color::YELLOW,
-                format!("{notice}\nwaiting for a guest\n{}", self.join_instructions),
-            )),
-            (_, None) if is_paused => Some((Color::YELLOW, self.join_instructions.clone())),
-            (_, Some(guest @ RemoteGuest { initial_state: Some(_), .. }))
-                if let Some(warning) = describe_silence("guest", guest.silent_ticks) =>
-            {
-                Some((Color::HURT, warning))
-            }
-            _ => (!notice.is_empty()).then(|| (Color::YELLOW, notice.into())),
-        }
-    }
 }
 
 impl Driver for Host {
@@ -288,15 +267,29 @@ impl Driver for Host {
         true
     }
 
-    fn draw_overlay(&self, _: &Game, overlay: &mut Overlay) {
-        if let Some((color, message)) = self.get_status() {
-            overlay.draw_message(color, &message);
+    fn get_status(&self) -> Option<Status> {
+        let (notice, end_tick) = &self.notice;
+        let notice = if self.tick_count < *end_tick { notice.as_str() } else { "" };
+        let is_paused = self.peer.timeline.predicted.screen == Screen::Pause;
+        match (&self.state, &self.guest) {
+            (HostState::Stopped(message), _) => Some((Color::HURT, message.clone())),
+            (HostState::Lobby, _) => Some((
+                Color::YELLOW,
+                format!("{notice}\nwaiting for a guest\n{}", self.join_instructions),
+            )),
+            (_, None) if is_paused => Some((Color::YELLOW, self.join_instructions.clone())),
+            (_, Some(guest @ RemoteGuest { initial_state: Some(_), .. }))
+                if let Some(warning) = describe_silence("guest", guest.silent_ticks) =>
+            {
+                Some((Color::HURT, warning))
+            }
+            _ => (!notice.is_empty()).then(|| (Color::YELLOW, notice.into())),
         }
     }
 
     /// The confirmed progress, with the host's own settings.
     fn get_save(&self, _: &Game) -> Save {
-        self.peer.settings.apply_to(self.peer.timeline.confirmed.progress.save)
+        copy_settings(&self.peer.settings, self.peer.timeline.confirmed.progress.save)
     }
 
     fn restart_from(&mut self, _: &mut Game, initial_state: InitialState) {

@@ -31,7 +31,7 @@ use host::Host;
 use join_code::JoinCode;
 use link::Link;
 use peer::Peer;
-use replays::ReplayPaths;
+use replays::Replays;
 use session::Role;
 use std::path::Path;
 use thirteen_below::devtools::bot::{Bot, Strategy};
@@ -49,20 +49,15 @@ pub fn create_driver(
     let role = if host.is_some() { Role::Host } else { Role::Guest };
     recording_path.map(Recording::check_path).transpose()?;
     let save_path = save::get_default_path()?;
-    let replay_paths = ReplayPaths {
-        recording: recording_path.map(Path::to_owned),
-        desync_directory: save_path.with_file_name(""),
-    };
+    let replays = Replays::new(recording_path.map(Path::to_owned), save_path.with_file_name(""));
     let bot = is_bot.then(|| Bot::new(Strategy::Ordinary, role as u32));
-    let mut peer = Peer::new(role, BUILD_ID.into(), bot, replay_paths);
+    let mut peer = Peer::new(role, BUILD_ID.into(), bot, replays);
     let code =
         code.clone().map_or_else(JoinCode::generate, Ok).context("cannot generate a code")?;
     if role == Role::Guest {
         let transport = UdpTransport::open_towards(address.ip())
             .with_context(|| format!("cannot join {address}"))?;
-        if let Some(save) = save::peek_save(&save_path) {
-            peer.settings = settings::Settings::from_save(&save);
-        }
+        peer.settings = save::peek_save(&save_path).unwrap_or_else(bytemuck::zeroed);
         return Ok(Some(Box::new(Guest::new(peer, Link::new(transport, code), address))));
     }
     let transport =

@@ -1,9 +1,9 @@
 //! What the host and the guest have in common: one player's side of the shared game.
 
 use super::input::{PlayerInput, Press};
-use super::replays::{ReplayPaths, Replays};
+use super::replays::Replays;
 use super::session::{Role, Session};
-use super::settings::Settings;
+use super::settings::{copy_settings, intercept_press};
 use super::timeline::Timeline;
 use crate::inspector::Inspector;
 use crate::player::apply_bot;
@@ -22,7 +22,7 @@ pub const STATUS_INTERVAL_TICKS: u32 = 3;
 pub struct Peer {
     role: Role,
     pub build: String,
-    pub settings: Settings,
+    pub settings: Save,
     pub timeline: Timeline,
     /// None while the other side is absent.
     pub session: Option<Session>,
@@ -34,29 +34,27 @@ pub struct Peer {
     settled_tick_count: u32,
     /// The ticks rolled back on each tick of the last second.
     rollback_depths: VecDeque<u32>,
-    scratch: Box<Game>,
 }
 
 impl Peer {
-    pub fn new(role: Role, build: String, bot: Option<Bot>, replay_paths: ReplayPaths) -> Self {
+    pub fn new(role: Role, build: String, bot: Option<Bot>, replays: Replays) -> Self {
         Self {
             role,
             build,
-            settings: Settings::default(),
+            settings: bytemuck::zeroed(),
             timeline: Timeline::new(),
             session: None,
             bot,
-            replays: Replays::new(replay_paths),
+            replays,
             pending_press: None,
             settled_tick_count: 0,
             rollback_depths: VecDeque::from([0; TICKS_PER_SECOND as usize]),
-            scratch: bytemuck::zeroed_box(),
         }
     }
 
     /// Ends the current game, and shows the title of `initial_state` without a session.
     pub fn enter_lobby(&mut self, initial_state: &InitialState) {
-        self.replays.finish_recording(&self.timeline.confirmed).unwrap_or_else(report_error);
+        self.finish_recording().unwrap_or_else(report_error);
         self.timeline.restart_from(initial_state);
         (self.session, self.pending_press, self.settled_tick_count) = (None, None, 0);
     }
@@ -83,7 +81,7 @@ impl Peer {
     /// Advances the predicted game, by no tick if the session stalls. `view` is what the player saw.
     pub fn run_tick(&mut self, view: &Game, input: Input, inspector: &mut Inspector) {
         let mut input = self.bot.as_mut().map_or(input, |bot| apply_bot(bot, view, input));
-        self.settings.intercept_press(&mut input, &self.timeline.predicted, &mut self.scratch);
+        intercept_press(&mut self.settings, &mut input, &self.timeline.predicted);
         let mut input = PlayerInput::new(input, &self.timeline.predicted);
         input.press = self.pending_press.take().or(input.press);
         let Some(session) = &mut self.session else {
@@ -127,17 +125,16 @@ impl Peer {
         let get_depth =
             |game: &Game| (game.screen != Screen::Title).then_some(game.progress.run.depth);
         let previous_depth = get_depth(&self.timeline.confirmed);
-        if self.timeline.get_confirmed_tick_count() < self.settled_tick_count
-            && let Some(input) = self.timeline.confirm_tick()
-        {
-            let game = &self.timeline.confirmed;
-            self.replays.record_tick(input, game);
-            if let Some(depth) = get_depth(game).filter(|&depth| Some(depth) != previous_depth) {
-                print_event(&format!("floor {depth}"));
-            }
-            return true;
+        if self.timeline.get_confirmed_tick_count() >= self.settled_tick_count {
+            return false;
         }
-        false
+        let Some(input) = self.timeline.confirm_tick() else { return false };
+        let game = &self.timeline.confirmed;
+        self.replays.record_tick(input, game);
+        if let Some(depth) = get_depth(game).filter(|&depth| Some(depth) != previous_depth) {
+            print_event(&format!("floor {depth}"));
+        }
+        true
     }
 
     /// Makes `view` the predicted game as this player sees and hears it, and updates F3.
@@ -148,7 +145,7 @@ impl Peer {
         }
         view.view_with_latency(latency_ticks);
         let save = &mut view.progress.save;
-        *save = Save { duet_enabled: save.duet_enabled, ..self.settings.apply_to(*save) };
+        *save = Save { duet_enabled: save.duet_enabled, ..copy_settings(&self.settings, *save) };
         self.timeline.notes.write_output(&mut view.tracker);
         inspector.network_lines = self.format_statistics();
     }
@@ -172,6 +169,6 @@ impl Peer {
     }
 
     pub fn finish_recording(&mut self) -> Result<()> {
-        self.replays.finish_recording(&self.timeline.confirmed)
+        self.replays.recording.finish(&self.timeline.confirmed)
     }
 }

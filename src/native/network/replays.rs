@@ -11,50 +11,43 @@ use thirteen_below::devtools::replay::{InitialState, Recorder};
 use thirteen_below::input::Input;
 use thirteen_below::sim::Game;
 
-pub struct ReplayPaths {
-    pub recording: Option<PathBuf>,
-    pub desync_directory: PathBuf,
-}
-
 pub struct Replays {
-    paths: ReplayPaths,
-    recording: Option<Recording>,
+    recording_path: Option<PathBuf>,
+    desync_directory: PathBuf,
+    pub recording: Recording,
     /// None before the first game, and after the length limit of a replay.
     in_memory: Option<Recorder<Cursor<Vec<u8>>>>,
 }
 
 impl Replays {
-    pub fn new(paths: ReplayPaths) -> Self {
-        Self { paths, recording: None, in_memory: None }
+    pub fn new(recording_path: Option<PathBuf>, desync_directory: PathBuf) -> Self {
+        Self { recording_path, desync_directory, recording: Recording::Off, in_memory: None }
     }
 
     /// A replay has one initial state, so a game after the first is recorded to a numbered file.
     pub fn start_recording(&mut self, initial_state: InitialState) {
         self.in_memory = Recorder::new(Cursor::default(), &initial_state).ok();
-        if let Some(path) = self.paths.recording.as_deref().map(find_unused_path) {
+        if let Some(path) = self.recording_path.as_deref().map(find_unused_path) {
             print_event(&format!("recording to {}", path.display()));
-            self.recording =
-                Recording::new(&path, initial_state).inspect_err(|error| report_error(error)).ok();
+            match Recording::new(path, initial_state) {
+                Ok(recording) => self.recording = recording,
+                Err(error) => report_error(error),
+            }
         }
     }
 
     /// Appends the tick that `game` has just run with `input`.
     pub fn record_tick(&mut self, input: Input, game: &Game) {
         self.in_memory.take_if(|recorder| recorder.record_tick(input, game).is_err());
-        self.recording.take_if(|file| file.record_tick(input, game).map_err(report_error).is_err());
-    }
-
-    pub fn finish_recording(&mut self, game: &Game) -> Result<()> {
-        self.recording.take().map_or(Ok(()), |recording| recording.finish(game))
+        self.recording.record_tick(input, game);
     }
 
     /// Writes the replay that ends in `game` to a new file, and returns its path.
     pub fn write_desync_replay(&mut self, game: &Game, role: Role, tick: u32) -> Result<PathBuf> {
         let recorder = self.in_memory.take().context("the game is too long for a replay")?;
-        let directory = &self.paths.desync_directory;
         let name = format!("desync-{tick}-{role:?}.replay").to_lowercase();
-        let path = find_unused_path(&directory.join(name));
-        fs_err::create_dir_all(directory)?;
+        let path = find_unused_path(&self.desync_directory.join(name));
+        fs_err::create_dir_all(&self.desync_directory)?;
         fs_err::write(&path, recorder.finish(game)?.into_inner())?;
         Ok(path)
     }

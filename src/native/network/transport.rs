@@ -64,18 +64,14 @@ impl UdpTransport {
     /// Returns at least one address of the socket, with loopback last. It sends nothing.
     pub fn list_addresses(&self) -> io::Result<Vec<SocketAddr>> {
         let bound = self.socket.local_addr()?;
-        let mut addresses = Vec::new();
-        if bound.ip().is_unspecified() {
-            let mut interfaces = if_addrs::get_if_addrs()?;
-            interfaces.retain(|interface| interface.ip().is_ipv4() == bound.is_ipv4());
-            interfaces.sort_by_key(|interface| (interface.is_loopback(), !interface.is_oper_up()));
-            addresses
-                .extend(interfaces.iter().map(|each| SocketAddr::new(each.ip(), bound.port())));
+        if !bound.ip().is_unspecified() {
+            return Ok(vec![bound]);
         }
-        if addresses.is_empty() {
-            addresses.push(bound);
-        }
-        Ok(addresses)
+        let mut interfaces = if_addrs::get_if_addrs()?;
+        interfaces.retain(|interface| interface.ip().is_ipv4() == bound.is_ipv4());
+        interfaces.sort_by_key(|interface| (interface.is_loopback(), !interface.is_oper_up()));
+        let addresses = interfaces.iter().map(|each| SocketAddr::new(each.ip(), bound.port()));
+        Ok(if interfaces.is_empty() { vec![bound] } else { addresses.collect() })
     }
 }
 

@@ -6,7 +6,7 @@
 mod file;
 
 use crate::driver::Driver;
-use crate::overlay::Overlay;
+use crate::overlay::Status;
 use crate::report_error;
 use anyhow::{Context, Result};
 use file::Contents;
@@ -21,6 +21,9 @@ use thirteen_below::sim::{Game, Save};
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 const NOTICE_DURATION: Duration = Duration::from_secs(4);
 
+/// Returns the newer save of another process, if that prevented the write.
+type WriteThread = JoinHandle<io::Result<Option<Save>>>;
+
 pub fn get_default_path() -> Result<PathBuf> {
     let data_directory = dirs::data_dir().context("the user has no data directory for the save")?;
     Ok(data_directory.join("thirteen-below").join("save"))
@@ -34,6 +37,7 @@ pub fn peek_save(path: &Path) -> Option<Save> {
     }
 }
 
+#[derive(Default)]
 pub struct SaveStore {
     path: PathBuf,
     /// The seed for a save that holds no run.
@@ -42,17 +46,12 @@ pub struct SaveStore {
     stored: Option<Save>,
     /// The game's save needs no write while it equals this. None if the file needs one anyway.
     clean: Option<Save>,
-    /// Runs on its own thread, because a disk can take several frames to confirm a write.
-    pending_write: Option<PendingWrite>,
+    /// The save that is being written. A disk can take several frames, so the write has a thread.
+    pending_write: Option<(Save, WriteThread)>,
     /// Set while the last write has failed.
     retry_time: Option<Instant>,
     /// When the game last restarted from the save of another process.
     restart_time: Option<Instant>,
-}
-
-struct PendingWrite {
-    save: Save,
-    thread: JoinHandle<io::Result<Option<Save>>>,
 }
 
 impl SaveStore {
@@ -62,16 +61,7 @@ impl SaveStore {
             report_error(format!("cannot load the save: {error}"));
             None
         });
-        let clean = None;
-        Self {
-            path,
-            seed,
-            stored,
-            clean,
-            pending_write: None,
-            retry_time: None,
-            restart_time: None,
-        }
+        Self { path, seed, stored, ..Self::default() }
     }
 
     pub fn get_initial_state(&self) -> InitialState {
@@ -87,7 +77,7 @@ impl SaveStore {
     /// Starts to write the save of `driver` if it has changed, without blocking, or restarts
     /// `driver` if another process has written one. Returns whether a paused game needs a redraw.
     pub fn synchronize(&mut self, driver: &mut dyn Driver, game: &mut Game) -> bool {
-        if self.pending_write.as_ref().is_some_and(|write| !write.thread.is_finished()) {
+        if self.pending_write.as_ref().is_some_and(|(_, thread)| !thread.is_finished()) {
             return false;
         }
         let (save, was_failing) = (driver.get_save(game), self.is_failing());
@@ -118,12 +108,12 @@ impl SaveStore {
         self.detect_lost_file();
     }
 
-    pub fn draw_status(&self, overlay: &mut Overlay) {
+    pub fn get_status(&self) -> Option<Status> {
         if self.is_failing() {
-            overlay.draw_message(Color::HURT, "cannot write the save. retrying");
-        } else if self.is_notice_visible() {
-            overlay.draw_message(Color::YELLOW, "loaded the save of another window");
+            return Some((Color::HURT, "cannot write the save. retrying".into()));
         }
+        self.is_notice_visible()
+            .then(|| (Color::YELLOW, "loaded the save of another window".into()))
     }
 
     /// Writes `save` if it has changed, and waits for the result.
@@ -164,16 +154,16 @@ impl SaveStore {
     fn start_write(&mut self, save: Save) {
         let (path, expected) = (self.path.clone(), self.stored);
         let thread = thread::spawn(move || file::compare_and_swap(&path, expected, &save));
-        self.pending_write = Some(PendingWrite { save, thread });
+        self.pending_write = Some((save, thread));
     }
 
     /// Waits for the pending write, if any. Returns whether a newer save prevented it.
     fn join_write(&mut self, save: &Save) -> io::Result<bool> {
-        let Some(write) = self.pending_write.take() else { return Ok(false) };
-        if let Some(newer_save) = write.thread.join().expect("a write does not panic")? {
+        let Some((written, thread)) = self.pending_write.take() else { return Ok(false) };
+        if let Some(newer_save) = thread.join().expect("a write does not panic")? {
             return self.accept_newer_save(newer_save, save).map(|()| true);
         }
-        (self.stored, self.clean, self.retry_time) = (Some(write.save), Some(write.save), None);
+        (self.stored, self.clean, self.retry_time) = (Some(written), Some(written), None);
         Ok(false)
     }
 

@@ -14,6 +14,7 @@ use crate::overlay::Overlay;
 use crate::report_error;
 use crate::save::SaveStore;
 use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{process, thread};
 use thirteen_below::console::Console;
@@ -34,7 +35,7 @@ pub struct Window {
     interpolator: Interpolator,
     pacer: FramePacer,
     display: Display,
-    audio_output: AudioOutput,
+    audio_output: Arc<AudioOutput>,
     keyboard: Keyboard,
     gamepads: Gamepads,
     fullscreen: Fullscreen,
@@ -114,8 +115,12 @@ impl Window {
         let game = self.interpolator.interpolate_positions(game, progress);
         self.inspector.audio_latency_ms = self.audio_output.get_latency_ms();
         self.inspector.render_frame(game, canvas);
-        self.driver.draw_overlay(game, &mut Overlay { canvas });
-        self.save_store.iter().for_each(|store| store.draw_status(&mut Overlay { canvas }));
+        let mut overlay = Overlay { canvas };
+        self.driver.draw_overlay(game, &mut overlay);
+        let save_status = self.save_store.as_ref().and_then(SaveStore::get_status);
+        for (color, text) in self.driver.get_status().into_iter().chain(save_status) {
+            overlay.draw_message(color, &text);
+        }
         self.display.upload_frame(&canvas.rgba);
     }
 

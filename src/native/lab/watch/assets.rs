@@ -9,7 +9,7 @@ use thirteen_below_music::Score;
 pub fn bake_glyphs(directory: &str) -> Result<Option<Update>> {
     let (baked, table_set) = (Glyphs::read(directory)?, &glyphs::TABLE_SET);
     let is_compatible = baked.get_schema() == table_set.schema;
-    Ok(is_compatible.then(|| Update::Tables(table_set, baked.encode_tables())))
+    Ok(is_compatible.then(|| Update::Tables(table_set, baked.encode_tables().into())))
 }
 
 pub fn bake_music(directory: &str) -> Result<Option<Update>> {

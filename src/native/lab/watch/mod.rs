@@ -8,7 +8,7 @@ pub use code::print_content_tables;
 use super::Lab;
 use crate::driver::Driver;
 use crate::inspector::Inspector;
-use crate::overlay::Overlay;
+use crate::overlay::{Overlay, Status};
 use crate::report_error;
 use anyhow::{Context, Result};
 use code::Builder;
@@ -50,8 +50,8 @@ pub struct WatchedLab {
     lab: Lab,
     _debouncers: Vec<Debouncer<RecommendedWatcher>>,
     updates: Receiver<(&'static str, Update)>,
-    /// The color and text to show for each directory that is not up to date.
-    messages: BTreeMap<&'static str, (Color, String)>,
+    /// The message to show for each directory that is not up to date.
+    messages: BTreeMap<&'static str, Status>,
 }
 
 impl WatchedLab {
@@ -111,12 +111,13 @@ impl Driver for WatchedLab {
         true
     }
 
-    /// Errors in assets sort first, and they also make the build fail.
     fn draw_overlay(&self, game: &Game, overlay: &mut Overlay) {
         self.lab.draw_overlay(game, overlay);
-        if let Some((color, text)) = self.messages.values().next() {
-            overlay.draw_message(*color, text);
-        }
+    }
+
+    /// Errors in assets sort first, and they also make the build fail.
+    fn get_status(&self) -> Option<Status> {
+        self.messages.values().next().cloned()
     }
 
     fn handle_key(&mut self, game: &mut Game, key: KeyCode, is_repeat: bool) -> bool {

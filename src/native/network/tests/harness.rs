@@ -7,7 +7,7 @@ use crate::network::guest::Guest;
 use crate::network::host::Host;
 use crate::network::link::Link;
 use crate::network::peer::Peer;
-use crate::network::replays::ReplayPaths;
+use crate::network::replays::Replays;
 use crate::network::session::Role;
 use crate::save::{self, SaveStore};
 use std::cell::RefCell;
@@ -91,8 +91,7 @@ impl Environment {
 
     fn create_peer(&self, role: Role, build: &str) -> Peer {
         let recording = Some(self.get_path(&format!("{role:?}.replay").to_lowercase()));
-        let paths = ReplayPaths { recording, desync_directory: self.get_path("") };
-        Peer::new(role, build.into(), None, paths)
+        Peer::new(role, build.into(), None, Replays::new(recording, self.get_path("")))
     }
 
     pub fn create_guest(&mut self, code: &str, build: &str) -> Side<Guest> {
@@ -258,7 +257,7 @@ impl Duet {
 /// Plays `replay` without a network, and returns the final game or the first wrong checksum.
 pub fn play_to_end(replay: &Replay) -> Result<Box<Game>, Mismatch> {
     let mut game: Box<Game> = bytemuck::zeroed_box();
-    Playback::new(replay.clone(), &mut game).seek(&mut game, usize::MAX)?;
+    Playback::new(replay.clone(), &mut game).seek_to(&mut game, usize::MAX)?;
     Ok(game)
 }
 

@@ -3,8 +3,8 @@
 use super::DeviceState;
 use crate::report_error;
 use gilrs::{Axis, Button, Gamepad, Gilrs, MappingSource};
-use thirteen_below::input::MAX_DEFLECTION;
-use thirteen_below::input::button;
+use std::iter;
+use thirteen_below::input::{MAX_DEFLECTION, button};
 use thirteen_below::point::Point;
 
 const BUTTON_MASKS: [(Button, i32); 6] = [
@@ -16,25 +16,16 @@ const BUTTON_MASKS: [(Button, i32); 6] = [
     (Button::DPadRight, button::PAD_RIGHT),
 ];
 
-pub struct Backend(Option<Gilrs>);
-
-impl Backend {
-    pub fn open() -> Self {
-        match Gilrs::new() {
-            Ok(gilrs) => Self(Some(gilrs)),
-            Err(error) => {
-                report_error(format!("playing without gamepads: {error}"));
-                Self(None)
-            }
-        }
-    }
-
-    /// Processes one event, and returns the state of every device after it.
-    pub fn poll_event(&mut self) -> Option<Vec<DeviceState>> {
-        let gilrs = self.0.as_mut()?;
+/// Each item processes one event, and is the state of every device after it.
+pub fn open_events() -> impl Iterator<Item = Vec<DeviceState>> {
+    let mut gilrs = Gilrs::new()
+        .map_err(|error| report_error(format!("playing without gamepads: {error}")))
+        .ok();
+    iter::from_fn(move || {
+        let gilrs = gilrs.as_mut()?;
         gilrs.next_event()?;
         Some(gilrs.gamepads().map(|(_, device)| read_state(&device)).collect())
-    }
+    })
 }
 
 fn read_state(device: &Gamepad) -> DeviceState {

@@ -1,10 +1,13 @@
 //! Merges all connected gamepads into one.
 
-#[cfg_attr(any(feature = "gamepad", not(target_os = "linux")), path = "gilrs.rs")]
-#[cfg_attr(all(not(feature = "gamepad"), target_os = "linux"), path = "disabled.rs")]
-mod backend;
+cfg_select! {
+    any(feature = "gamepad", not(target_os = "linux")) => {
+        mod gilrs;
+        use self::gilrs::open_events;
+    }
+    _ => { use std::iter::empty as open_events; }
+}
 
-use backend::Backend;
 use thirteen_below::input::{Controls, button};
 use thirteen_below::point::Point;
 
@@ -17,34 +20,28 @@ struct DeviceState {
 }
 
 pub struct Gamepads {
-    backend: Backend,
-    state: MergedState,
-}
-
-impl Gamepads {
-    pub fn open() -> Self {
-        Self { backend: Backend::open(), state: MergedState::default() }
-    }
-
-    pub fn poll(&mut self, controls: &mut Controls, is_focused: bool) {
-        // The state is applied after every event, or a press within one frame would be lost.
-        while let Some(devices) = self.backend.poll_event() {
-            self.state.devices = devices;
-            self.state.apply_to(controls, is_focused);
-        }
-        // The focus can change without a gamepad event.
-        self.state.apply_to(controls, is_focused);
-    }
-}
-
-#[derive(Default)]
-struct MergedState {
+    /// The state of every device after each event. It returns None while no event is queued.
+    events: Box<dyn Iterator<Item = Vec<DeviceState>>>,
     devices: Vec<DeviceState>,
     /// Buttons that have been held since the window was unfocused.
     ignored_buttons: i32,
 }
 
-impl MergedState {
+impl Gamepads {
+    pub fn open() -> Self {
+        Self { events: Box::new(open_events()), devices: Vec::new(), ignored_buttons: 0 }
+    }
+
+    pub fn poll(&mut self, controls: &mut Controls, is_focused: bool) {
+        // The state is applied after every event, or a press within one frame would be lost.
+        while let Some(devices) = self.events.next() {
+            self.devices = devices;
+            self.apply_to(controls, is_focused);
+        }
+        // The focus can change without a gamepad event.
+        self.apply_to(controls, is_focused);
+    }
+
     fn apply_to(&mut self, controls: &mut Controls, is_focused: bool) {
         let (mut buttons, mut stick) = (0, Point::ZERO);
         for gamepad in self.devices.iter().filter(|device| device.is_gamepad) {
@@ -66,7 +63,11 @@ mod tests {
     const GAMEPAD: DeviceState =
         DeviceState { is_gamepad: true, buttons: button::PAD_SOUTH, stick: RIGHT };
 
-    fn sample_input(state: &mut MergedState, is_focused: bool) -> (Button, Point) {
+    fn connect_device(device: DeviceState) -> Gamepads {
+        Gamepads { events: Box::new(std::iter::empty()), devices: vec![device], ignored_buttons: 0 }
+    }
+
+    fn sample_input(state: &mut Gamepads, is_focused: bool) -> (Button, Point) {
         let mut controls: Controls = bytemuck::zeroed();
         state.apply_to(&mut controls, is_focused);
         let input = controls.take_input(&bytemuck::zeroed_box());
@@ -77,7 +78,7 @@ mod tests {
     fn only_gamepads_produce_input() {
         let stick = Point::new(-MAX_DEFLECTION, -MAX_DEFLECTION);
         let pedals = DeviceState { is_gamepad: false, buttons: button::PAD_START, stick };
-        let mut state = MergedState { devices: vec![pedals], ignored_buttons: 0 };
+        let mut state = connect_device(pedals);
         assert_eq!(sample_input(&mut state, true), (Button::None, Point::ZERO), "pedals alone");
         state.devices.push(GAMEPAD);
         assert_eq!(sample_input(&mut state, true), (Button::Confirm, RIGHT), "with a gamepad");
@@ -85,7 +86,7 @@ mod tests {
 
     #[test]
     fn button_pressed_while_unfocused_is_ignored_until_released() {
-        let mut state = MergedState { devices: vec![GAMEPAD], ignored_buttons: 0 };
+        let mut state = connect_device(GAMEPAD);
         assert_eq!(sample_input(&mut state, false), (Button::None, Point::ZERO), "unfocused");
         assert_eq!(sample_input(&mut state, true), (Button::None, RIGHT), "after the focus gain");
         state.devices[0].buttons = 0;

@@ -53,11 +53,8 @@ fn prepare_schema(connection: &mut Connection) -> Result<()> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let read_pragma = |name| transaction.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
     // SQLite's own `schema_version` is 0 until the first table is created.
-    match (
-        read_pragma("schema_version")?,
-        read_pragma("application_id")?,
-        read_pragma("user_version")?,
-    ) {
+    let schema_version = read_pragma("schema_version")?;
+    match (schema_version, read_pragma("application_id")?, read_pragma("user_version")?) {
         (0, 0, 0) => {
             transaction.execute_batch(include_str!("ledger.sql"))?;
             transaction.pragma_update(None, "application_id", APPLICATION_ID)?;

@@ -30,12 +30,12 @@ enum Command {
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
-        Command::Balance(options) => balance::run(&options),
+        Command::Balance(options) => balance::report_balance(&options),
         Command::Bench(options) => bench::run(&options),
-        Command::Replay(options) => replay::run(&options),
-        Command::Sheet(options) => sheet::run(&options),
+        Command::Replay(options) => replay::verify_replay(&options),
+        Command::Sheet(options) => sheet::report_sprites(&options),
         Command::Shots(options) => shots::run(&options),
-        Command::Song(options) => song::run(&options),
+        Command::Song(options) => song::render_song(&options),
         Command::Probe(query) => probe::run(&query),
     };
     if let Err(error) = result {

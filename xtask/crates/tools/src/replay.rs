@@ -34,7 +34,7 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn verify_replay(options: &Options) -> Result<()> {
     let path = &options.file;
     let mut game: Box<Game> = bytemuck::zeroed_box();
     if let Some(seed) = options.bot {
@@ -45,7 +45,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut ledger = options.ledger.as_deref().map(Ledger::open).transpose()?;
     let mut tracker = RunTracker::new(playback.replay.initial_state.seed);
     let native_mismatch = (0..playback.replay.inputs.len()).find_map(|_| {
-        playback.step(&mut game, |game, input| tracker.update_game(game, input)).err()
+        playback.play_tick(&mut game, |game, input| tracker.update_game(game, input)).err()
     });
     let replay = &playback.replay;
     let wasm_mismatch = find_wasm_mismatch(replay)?;

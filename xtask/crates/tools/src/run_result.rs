@@ -207,9 +207,7 @@ impl RunResult {
             }
             Event::Kill { source, owner, target } => {
                 floor.add_kill(Attacker::new(source, owner), Some(target));
-                if self.first_kill_tick.is_none() {
-                    self.first_kill_tick = Some(self.get_tick_count());
-                }
+                self.first_kill_tick = self.first_kill_tick.or_else(|| Some(self.get_tick_count()));
             }
             Event::Hit { source, owner } => {
                 let attacker = Attacker::new(source, owner);

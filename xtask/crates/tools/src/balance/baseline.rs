@@ -27,11 +27,11 @@ pub struct Change {
 
 impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {
-        let read_and_parse = || Self::parse(&fs::read_to_string(path)?);
+        let read_and_parse = || Self::parse_report(&fs::read_to_string(path)?);
         read_and_parse().with_context(|| format!("cannot read the baseline {}", path.display()))
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    fn parse_report(text: &str) -> Result<Self> {
         let report: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
         let mut cohorts = BTreeMap::new();
         for &cohort in Cohort::value_variants() {

@@ -77,36 +77,28 @@ impl Cohort {
     }
 
     pub fn create_bot(self, seed: u32) -> Bot {
-        let is_beginner = matches!(self, Self::Novice | Self::Follower | Self::Career);
-        let strategy = match self {
-            _ if is_beginner => Strategy::Rush,
-            Self::Rush => Strategy::Rush,
-            Self::Farm => Strategy::Farm,
-            _ => Strategy::Ordinary,
+        let mut bot = match self {
+            Self::Novice | Self::Follower | Self::Career => {
+                let mut bot = Bot::new(Strategy::Rush, seed);
+                bot.skill = Skill::NOVICE;
+                (bot.card_policy, bot.dash_policy) = (CardPolicy::Uniform, DashPolicy::Untimed);
+                bot
+            }
+            Self::Rush => Bot::new(Strategy::Rush, seed),
+            Self::Farm => Bot::new(Strategy::Farm, seed),
+            _ => Bot::new(Strategy::Ordinary, seed),
         };
-        let mut bot = Bot::new(strategy, seed);
-        bot.skill = if is_beginner { Skill::NOVICE } else { Skill::PRACTICED };
-        if matches!(self, Self::Reckless | Self::Follower) {
-            bot.skill.threat_count = 0;
+        match self {
+            Self::Reckless | Self::Follower => bot.skill.threat_count = 0,
+            Self::NoDash | Self::UpgradedNoDash => bot.dash_policy = DashPolicy::Never,
+            Self::Mash => bot.dash_policy = DashPolicy::Mash,
+            Self::InstrumentsFirst => bot.card_policy = CardPolicy::InstrumentsFirst,
+            Self::CharmsFirst => bot.card_policy = CardPolicy::CharmsFirst,
+            Self::Planner => bot.card_policy = CardPolicy::Planner,
+            Self::Career => bot.buys_upgrades = true,
+            Self::ForcedRelic => bot.forced_card = Some(Kind::Keep),
+            _ => bot.forced_card = self.get_forced_item(seed),
         }
-        bot.buys_upgrades = self == Self::Career;
-        bot.forced_card = match self {
-            Self::ForcedRelic => Some(Kind::Keep),
-            _ => self.get_forced_item(seed),
-        };
-        bot.card_policy = match self {
-            _ if is_beginner => CardPolicy::Uniform,
-            Self::InstrumentsFirst => CardPolicy::InstrumentsFirst,
-            Self::CharmsFirst => CardPolicy::CharmsFirst,
-            Self::Planner => CardPolicy::Planner,
-            _ => CardPolicy::Casual,
-        };
-        bot.dash_policy = match self {
-            _ if is_beginner => DashPolicy::Untimed,
-            Self::NoDash | Self::UpgradedNoDash => DashPolicy::Never,
-            Self::Mash => DashPolicy::Mash,
-            _ => DashPolicy::OnBeat,
-        };
         bot
     }
 

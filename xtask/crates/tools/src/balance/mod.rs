@@ -8,7 +8,6 @@ mod simulation;
 mod statistics;
 mod summary;
 mod targets;
-mod text;
 
 use crate::ledger::{Ledger, Origin};
 use anyhow::{Context, Result, ensure};
@@ -55,7 +54,7 @@ fn parse_seeds(text: &str) -> Result<Range<u32>> {
     Ok(seeds)
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn report_balance(options: &Options) -> Result<()> {
     let Options { seeds, only, .. } = options;
     let baseline = options.baseline.as_deref().map(Baseline::read).transpose()?;
     let mut cohorts = Cohort::value_variants().to_vec();
@@ -75,14 +74,17 @@ pub fn run(options: &Options) -> Result<()> {
     }
     progress_bar.finish_and_clear();
 
-    let report = Report::new(seeds.len(), summaries, baseline.as_ref());
+    let stuck = summaries.values().map(|summary| summary.stuck_seeds.len()).sum();
+    let targets = targets::evaluate_targets(&summaries, stuck);
+    let changes = baseline.map(|baseline| baseline.compare_with(&summaries));
+    let report = Report { runs: seeds.len(), stuck, cohorts: summaries, targets, changes };
     if options.json {
         println!("{}", serde_json::to_string_pretty(&report)?);
     } else {
         print!("{report}");
     }
     if let Some(path) = &options.plot {
-        plot::write_plot(&report, path)
+        plot::write_plot(&report.cohorts, path)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())

@@ -1,8 +1,7 @@
 //! Draws survival by floor.
 
 use super::cohort::Cohort;
-use super::report::Report;
-use super::summary::Metric;
+use super::summary::{Metric, Summaries};
 use anyhow::{Result, anyhow, ensure};
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -18,10 +17,8 @@ const LEGEND_WIDTH: i32 = 5;
 
 pub fn parse_path(text: &str) -> Result<PathBuf> {
     let path = PathBuf::from(text);
-    ensure!(
-        has_extension(&path, "png") || has_extension(&path, "svg"),
-        "expected a .png or .svg file"
-    );
+    let is_supported = has_extension(&path, "png") || has_extension(&path, "svg");
+    ensure!(is_supported, "expected a .png or .svg file");
     Ok(path)
 }
 
@@ -29,18 +26,18 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
 }
 
-pub fn write_plot(report: &Report, path: &Path) -> Result<()> {
+pub fn write_plot(summaries: &Summaries, path: &Path) -> Result<()> {
     plotters::style::register_font(FONT.0, FontStyle::Normal, thirteen_below_glyphs::MICRO_5)
         .map_err(|_| anyhow!("cannot load the plot's font"))?;
     if has_extension(path, "svg") {
-        draw_chart(report, &SVGBackend::new(path, SIZE).into_drawing_area())
+        draw_chart(summaries, &SVGBackend::new(path, SIZE).into_drawing_area())
     } else {
-        draw_chart(report, &BitMapBackend::new(path, SIZE).into_drawing_area())
+        draw_chart(summaries, &BitMapBackend::new(path, SIZE).into_drawing_area())
     }
 }
 
 fn draw_chart<Backend: DrawingBackend<ErrorType: 'static>>(
-    report: &Report,
+    summaries: &Summaries,
     area: &DrawingArea<Backend, Shift>,
 ) -> Result<()> {
     area.fill(&WHITE)?;
@@ -65,7 +62,7 @@ fn draw_chart<Backend: DrawingBackend<ErrorType: 'static>>(
         .draw()?;
     let is_plotted =
         |cohort: Cohort| cohort != Cohort::Endless && cohort.get_forced_group().is_none();
-    for (cohort, summary) in report.cohorts.iter().filter(|(cohort, _)| is_plotted(**cohort)) {
+    for (cohort, summary) in summaries.iter().filter(|(cohort, _)| is_plotted(**cohort)) {
         let style = Palette99::pick(*cohort as usize).stroke_width(3);
         let rates = summary.floors.iter().map(|floor| floor.metrics.get(Metric::Reached));
         let rates = rates.chain([summary.metrics.get(Metric::Wins)]).filter_map(|rate| rate.value);

@@ -1,5 +1,6 @@
 //! Aggregates one cohort's runs.
 
+use self::Metric::*;
 use super::cohort::Cohort;
 use super::statistics::Estimate;
 use crate::run_result::{FloorResult, Outcome, RunResult};
@@ -132,13 +133,78 @@ fn get_minutes(run: &RunResult) -> f64 {
     convert_to_seconds(run.get_tick_count()) / 60.0
 }
 
+/// The number of level-ups on [`LATE_DEPTHS`] that offered an instrument, and of all of them.
+fn count_late_offers(run: &RunResult) -> (i32, i32) {
+    let floors = LATE_DEPTHS.filter_map(|depth| run.get_floor(depth));
+    let offer_count = floors.clone().map(|floor| floor.instrument_offer_count).sum();
+    (offer_count, floors.map(|floor| floor.card_count).sum())
+}
+
+/// The sum of the mean fuel over the floors without a boss, and their number.
+fn sum_open_floor_fuel(run: &RunResult) -> (f64, f64) {
+    let floors = run.floors.iter().filter(|floor| !floor.is_boss_floor);
+    floors.fold((0.0, 0.0), |(fuel, count), floor| (fuel + floor.get_mean_fuel(), count + 1.0))
+}
+
+/// The metrics of whole runs, which must be independent.
+fn estimate_run_metrics(runs: &[&RunResult]) -> Metrics {
+    let runs = || runs.iter().copied();
+    let wins = || runs().filter(|run| run.outcome == Outcome::Won);
+    let deaths = || runs().filter(|run| run.get_killer().is_some());
+    let estimate_clear_rate =
+        |depth| Estimate::from_proportion(runs().map(|run| run.has_cleared(depth)));
+    let kill_seconds = runs().filter_map(|run| run.first_kill_tick).map(convert_to_seconds);
+    let card_seconds = runs().filter_map(|run| run.first_card_tick).map(convert_to_seconds);
+    let hit_seconds = runs().filter_map(|run| run.ticks_to_first_hit).map(convert_to_seconds);
+    let boss_deaths = deaths().map(|run| run.get_last_floor().is_boss_floor);
+    Metrics(BTreeMap::from([
+        (Floor1, estimate_clear_rate(1)),
+        (Boss1, estimate_clear_rate(FIRST_BOSS_DEPTH)),
+        (Wins, estimate_clear_rate(i32::MAX)),
+        (MeanDepth, Estimate::from_mean(runs().map(RunResult::get_depth))),
+        (MinutesToWin, Estimate::from_mean(wins().map(get_minutes))),
+        (SecondsToFirstKill, Estimate::from_mean(kill_seconds)),
+        (SecondsToFirstCard, Estimate::from_mean(card_seconds)),
+        (GoldBanked, Estimate::from_mean(runs().map(RunResult::get_banked_gold))),
+        (BossDeathShare, Estimate::from_proportion(boss_deaths)),
+        (InstrumentOfferShare, Estimate::from_ratio(runs().map(count_late_offers))),
+        (BuildShare, Estimate::from_mean(wins().map(RunResult::get_build_share))),
+        (Fuel, Estimate::from_ratio(runs().map(sum_open_floor_fuel))),
+        (MedianMinutes, Estimate::from_median(runs().map(get_minutes))),
+        (SecondsToFirstHit, Estimate::from_mean(hit_seconds.clone())),
+        (MinSecondsToFirstHit, Estimate::from_minimum(hit_seconds)),
+        (CanBuyShare, Estimate::from_proportion(deaths().map(RunResult::can_buy_upgrade))),
+    ]))
+}
+
 impl Summary {
     /// `runs` must not be empty, and the runs of one seed must be adjacent and in order.
     pub fn new(cohort: Cohort, runs: &[RunResult]) -> Self {
         let careers: Vec<_> = runs.chunk_by(|left, right| left.seed == right.seed).collect();
         // The runs of one career are not independent samples, so its last run represents it.
-        let last_runs: Vec<_> = careers.iter().filter_map(|career| career.last()).collect();
-        let mut summary = Self::from_independent_runs(cohort, &last_runs);
+        let runs: Vec<_> = careers.iter().filter_map(|career| career.last()).collect();
+        let summarize_group = |group: Group| {
+            group.iter_kinds().map(|item| ItemSummary::new(cohort, &runs, item)).collect()
+        };
+        let stuck_runs = runs
+            .iter()
+            .filter(|run| matches!(run.outcome, Outcome::Unfinished | Outcome::WentHome));
+        let killers = runs.iter().filter_map(|run| run.get_killer());
+        // A run of a career may start at a deeper stair than the others.
+        let first_depth = if cohort == Cohort::Endless { LAST_FLOOR + 1 } else { 1 };
+        let depths =
+            first_depth..=runs.iter().map(|run| run.get_depth()).fold(LAST_FLOOR, i32::max);
+        let mut summary = Self {
+            metrics: estimate_run_metrics(&runs),
+            stuck_seeds: stuck_runs.map(|run| run.seed).collect(),
+            floors: depths.map(|depth| FloorSummary::new(&runs, depth)).collect(),
+            killers: count_kinds(killers.map(|killer| killer.source)),
+            damage_shares: compute_damage_shares(&runs),
+            instruments: summarize_group(Group::Instrument),
+            evolutions: summarize_group(Group::Evolution),
+            relics: summarize_group(Group::RuleRelic),
+            career_runs: Vec::new(),
+        };
         if cohort.get_max_run_count() > 1 {
             let estimate_clear_rate = |depth, run_count| {
                 let has_cleared = |career: &&[RunResult]| {
@@ -146,95 +212,13 @@ impl Summary {
                 };
                 Estimate::from_proportion(careers.iter().map(has_cleared))
             };
-            summary.metrics.0.extend([
-                (Metric::Boss1ByRun3, estimate_clear_rate(FIRST_BOSS_DEPTH, 3)),
-                (Metric::Floor7ByRun10, estimate_clear_rate(6, 10)),
-            ]);
+            summary.metrics.0.insert(Boss1ByRun3, estimate_clear_rate(FIRST_BOSS_DEPTH, 3));
+            summary.metrics.0.insert(Floor7ByRun10, estimate_clear_rate(6, 10));
             summary.career_runs = (0..cohort.get_max_run_count())
                 .map(|run_index| CareerRunSummary::new(&careers, run_index))
                 .collect();
         }
         summary
-    }
-
-    fn from_independent_runs(cohort: Cohort, runs: &[&RunResult]) -> Self {
-        let wins = runs.iter().copied().filter(|run| run.outcome == Outcome::Won);
-        let deaths = runs.iter().copied().filter(|run| run.get_killer().is_some());
-        let estimate_clear_rate =
-            |depth| Estimate::from_proportion(runs.iter().map(|run| run.has_cleared(depth)));
-        let estimate_seconds = |get_tick: fn(&RunResult) -> Option<i32>| {
-            Estimate::from_mean(runs.iter().copied().filter_map(get_tick).map(convert_to_seconds))
-        };
-        let first_hit_seconds =
-            runs.iter().filter_map(|run| run.ticks_to_first_hit).map(convert_to_seconds);
-        let count_late_offers = |run: &RunResult| {
-            let floors = LATE_DEPTHS.filter_map(|depth| run.get_floor(depth));
-            floors.fold((0, 0), |(offers, cards), floor| {
-                (offers + floor.instrument_offer_count, cards + floor.card_count)
-            })
-        };
-        let sum_open_floor_fuel = |run: &RunResult| {
-            let floors = run.floors.iter().filter(|floor| !floor.is_boss_floor);
-            floors.fold((0.0, 0.0), |(fuel, count), floor| {
-                (fuel + floor.get_mean_fuel(), count + 1.0)
-            })
-        };
-        let metrics = [
-            (Metric::Floor1, estimate_clear_rate(1)),
-            (Metric::Boss1, estimate_clear_rate(FIRST_BOSS_DEPTH)),
-            (Metric::Wins, estimate_clear_rate(i32::MAX)),
-            (
-                Metric::MeanDepth,
-                Estimate::from_mean(runs.iter().copied().map(RunResult::get_depth)),
-            ),
-            (Metric::MinutesToWin, Estimate::from_mean(wins.clone().map(get_minutes))),
-            (Metric::SecondsToFirstKill, estimate_seconds(|run| run.first_kill_tick)),
-            (Metric::SecondsToFirstCard, estimate_seconds(|run| run.first_card_tick)),
-            (Metric::GoldBanked, Estimate::from_mean(runs.iter().map(|run| run.get_banked_gold()))),
-            (
-                Metric::BossDeathShare,
-                Estimate::from_proportion(
-                    deaths.clone().map(|run| run.get_last_floor().is_boss_floor),
-                ),
-            ),
-            (
-                Metric::InstrumentOfferShare,
-                Estimate::from_ratio(runs.iter().copied().map(count_late_offers)),
-            ),
-            (Metric::BuildShare, Estimate::from_mean(wins.map(|run| run.get_build_share()))),
-            (Metric::Fuel, Estimate::from_ratio(runs.iter().copied().map(sum_open_floor_fuel))),
-            (Metric::MedianMinutes, Estimate::from_median(runs.iter().copied().map(get_minutes))),
-            (Metric::SecondsToFirstHit, Estimate::from_mean(first_hit_seconds.clone())),
-            (Metric::MinSecondsToFirstHit, Estimate::from_minimum(first_hit_seconds)),
-            (
-                Metric::CanBuyShare,
-                Estimate::from_proportion(deaths.map(RunResult::can_buy_upgrade)),
-            ),
-        ];
-
-        let summarize_group = |group: Group| {
-            group.iter_kinds().map(|item| ItemSummary::new(cohort, runs, item)).collect()
-        };
-        let stuck_runs = runs
-            .iter()
-            .filter(|run| matches!(run.outcome, Outcome::Unfinished | Outcome::WentHome));
-        // A run of a career may start at a deeper stair than the others.
-        let first_depth = if cohort == Cohort::Endless { LAST_FLOOR + 1 } else { 1 };
-        let depths =
-            first_depth..=runs.iter().copied().map(RunResult::get_depth).fold(LAST_FLOOR, i32::max);
-        Self {
-            metrics: Metrics(metrics.into()),
-            stuck_seeds: stuck_runs.map(|run| run.seed).collect(),
-            floors: depths.map(|depth| FloorSummary::new(runs, depth)).collect(),
-            killers: count_kinds(
-                runs.iter().copied().filter_map(RunResult::get_killer).map(|killer| killer.source),
-            ),
-            damage_shares: compute_damage_shares(runs),
-            instruments: summarize_group(Group::Instrument),
-            evolutions: summarize_group(Group::Evolution),
-            relics: summarize_group(Group::RuleRelic),
-            career_runs: Vec::new(),
-        }
     }
 }
 
@@ -270,38 +254,26 @@ impl FloorSummary {
         let estimate_per_sample = |get_total: fn(&FloorResult) -> i32| {
             Estimate::from_ratio(visits.clone().map(|floor| (get_total(floor), floor.sample_count)))
         };
-        let clears = runs
-            .iter()
-            .copied()
-            .filter(|run| run.has_cleared(depth))
-            .filter_map(|run| run.get_floor(depth));
+        let arrivals = runs.iter().map(|run| run.get_depth() >= depth);
+        let clears = runs.iter().filter(|run| run.has_cleared(depth));
+        let clear_ticks = clears.filter_map(|run| Some(run.get_floor(depth)?.tick_count));
         let metrics = [
-            (
-                Metric::Reached,
-                Estimate::from_proportion(runs.iter().map(|run| run.get_depth() >= depth)),
-            ),
-            (
-                Metric::Seconds,
-                Estimate::from_mean(clears.map(|floor| convert_to_seconds(floor.tick_count))),
-            ),
-            (Metric::Hits, estimate_mean(|floor| floor.hit_count.into())),
-            (Metric::Cards, estimate_mean(|floor| floor.card_count.into())),
-            (Metric::Fuel, estimate_mean(FloorResult::get_mean_fuel)),
-            (Metric::PeakCrowd, estimate_mean(|floor| floor.peak_crowd.into())),
-            (Metric::MeanCrowd, estimate_per_sample(|floor| floor.awake_total)),
-            (Metric::IdleShare, estimate_per_sample(|floor| floor.idle_sample_count)),
+            (Reached, Estimate::from_proportion(arrivals)),
+            (Seconds, Estimate::from_mean(clear_ticks.map(convert_to_seconds))),
+            (Hits, estimate_mean(|floor| floor.hit_count.into())),
+            (Cards, estimate_mean(|floor| floor.card_count.into())),
+            (Fuel, estimate_mean(FloorResult::get_mean_fuel)),
+            (PeakCrowd, estimate_mean(|floor| floor.peak_crowd.into())),
+            (MeanCrowd, estimate_per_sample(|floor| floor.awake_total)),
+            (IdleShare, estimate_per_sample(|floor| floor.idle_sample_count)),
         ];
-        let deaths = runs
-            .iter()
-            .copied()
-            .filter(|run| run.get_depth() == depth && run.get_killer().is_some());
+        let ended_runs = runs.iter().filter(|run| run.get_depth() == depth);
+        let killers = ended_runs.filter_map(|run| run.get_killer());
         Self {
             depth,
             is_boss_floor: visits.clone().any(|floor| floor.is_boss_floor),
-            deaths: deaths.clone().count(),
-            killers: count_kinds(
-                deaths.filter_map(RunResult::get_killer).map(|killer| killer.owner),
-            ),
+            deaths: killers.clone().count(),
+            killers: count_kinds(killers.map(|killer| killer.owner)),
             metrics: Metrics(metrics.into()),
         }
     }
@@ -309,22 +281,14 @@ impl FloorSummary {
 
 impl CareerRunSummary {
     fn new(careers: &[&[RunResult]], run_index: usize) -> Self {
-        let runs = careers.iter().filter_map(|career| career.get(run_index));
-        let estimate_mean =
-            |get_value: fn(&RunResult) -> i32| Estimate::from_mean(runs.clone().map(get_value));
-        let boss_clears = runs.clone().map(|run| run.has_cleared(FIRST_BOSS_DEPTH));
-        let metrics = [
-            (Metric::Boss1, Estimate::from_proportion(boss_clears)),
-            (Metric::MeanDepth, estimate_mean(RunResult::get_depth)),
-            (Metric::GoldBanked, estimate_mean(RunResult::get_banked_gold)),
-            (Metric::MedianMinutes, Estimate::from_median(runs.clone().map(get_minutes))),
-            (
-                Metric::CanBuyShare,
-                Estimate::from_proportion(runs.clone().map(RunResult::can_buy_upgrade)),
-            ),
-            (Metric::Upgrades, estimate_mean(RunResult::count_upgrades)),
-        ];
-        Self { run_number: run_index + 1, metrics: Metrics(metrics.into()) }
+        let runs: Vec<_> = careers.iter().filter_map(|career| career.get(run_index)).collect();
+        let mut metrics = estimate_run_metrics(&runs);
+        metrics.0.retain(|key, _| matches!(key, Boss1 | MeanDepth | GoldBanked | MedianMinutes));
+        metrics.0.extend([
+            (CanBuyShare, Estimate::from_proportion(runs.iter().map(|run| run.can_buy_upgrade()))),
+            (Upgrades, Estimate::from_mean(runs.iter().map(|run| run.count_upgrades()))),
+        ]);
+        Self { run_number: run_index + 1, metrics }
     }
 }
 
@@ -342,7 +306,7 @@ impl ItemSummary {
         Self {
             name: format!("{item:?}"),
             runs: mean_depth.sample_count,
-            metrics: Metrics([(Metric::MeanDepth, mean_depth)].into()),
+            metrics: Metrics([(MeanDepth, mean_depth)].into()),
         }
     }
 }

@@ -127,19 +127,13 @@ impl TargetList<'_> {
             floors.map(move |floor| (floor.depth, floor.metrics.get(metric)))
         };
         if let Some([_, (depth, highest)]) = find_extremes(list_open_floors(IdleShare)) {
-            self.add_target(
-                format!("{Fresh} {IdleShare}, worst open floor ({depth})"),
-                highest,
-                ..=0.15,
-            );
+            let name = format!("{Fresh} {IdleShare}, worst open floor ({depth})");
+            self.add_target(name, highest, ..=0.15);
         }
         let extremes = find_extremes(list_open_floors(Seconds)).into_iter().flatten();
         for (label, (depth, seconds)) in ["shortest", "longest"].into_iter().zip(extremes) {
-            self.add_target(
-                format!("{Fresh} {Seconds}, {label} open floor ({depth})"),
-                seconds,
-                40.0..=70.0,
-            );
+            let name = format!("{Fresh} {Seconds}, {label} open floor ({depth})");
+            self.add_target(name, seconds, 40.0..=70.0);
         }
     }
 

@@ -28,17 +28,15 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn report_sprites(options: &Options) -> Result<()> {
     if let Some(emoji) = &options.emoji {
         return list_colors(emoji, options.json);
     }
     let baked = bake_sprites(options.sprites.as_deref())?;
     let costs = estimate_costs(&baked)?;
     if let Some(out) = &options.out {
-        fs_err::write(
-            out,
-            layout::draw_sheet(&baked, &costs).upscale(options.scale.into()).encode_png()?,
-        )?;
+        let image = layout::draw_sheet(&baked, &costs).upscale(options.scale.into());
+        fs_err::write(out, image.encode_png()?)?;
     }
     print_report(&baked, &costs, options.json);
     Ok(())

@@ -60,8 +60,8 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options) -> Result<()> {
-    let score = read_score()?;
+pub fn render_song(options: &Options) -> Result<()> {
+    let score = Score::read(find_root()?.join("music"))?;
     let Some(name) = &options.name else {
         let names = &score.band.songs;
         println!("{}", if options.json { json!(names).to_string() } else { names.join("\n") });
@@ -75,10 +75,8 @@ pub fn run(options: &Options) -> Result<()> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     if let Some(path) = &options.roll {
-        fs_err::write(
-            path,
-            piano_roll::draw_piano_roll(&score, &settings, &recording).encode_png()?,
-        )?;
+        let image = piano_roll::draw_piano_roll(&score, &settings, &recording);
+        fs_err::write(path, image.encode_png()?)?;
     }
 
     let song = &score.songs[settings.song];
@@ -108,11 +106,8 @@ impl Options {
         let mut levels = vec![0; score.band.parts.len()];
         for member in self.band.iter().filter(|member| *member != "none") {
             let (name, level) = member.split_once(':').unwrap_or((member, "5"));
-            let instrument = find_name_index(
-                "instrument",
-                name,
-                score.band.parts.iter().map(|part| &part.name),
-            )?;
+            let part_names = score.band.parts.iter().map(|part| &part.name);
+            let instrument = find_name_index("instrument", name, part_names)?;
             let Ok(level @ 1..=EVOLVED_LEVEL) = level.parse() else {
                 bail!("the level in `{member}` must be from 1 to {EVOLVED_LEVEL}");
             };
@@ -125,21 +120,17 @@ impl Options {
             is_prelude: self.prelude,
             parts: (0..).zip(levels).filter(|&(_, level)| level > 0).collect(),
         };
-        let effect = |name: &String| {
+        let find_effect = |name: &String| {
             find_name_index("effect", name, score.band.effects.iter().map(|effect| &effect.name))
         };
         Ok(Settings {
             song,
             playback,
-            effects: self.effects.iter().map(effect).collect::<Result<_, _>>()?,
+            effects: self.effects.iter().map(find_effect).collect::<Result<_, _>>()?,
             bar_count: self.bars.unwrap_or(score.songs[song].get_step_count().div_ceil(16) as i32),
             sample_rate: self.rate,
         })
     }
-}
-
-fn read_score() -> Result<Score> {
-    Ok(Score::read(find_root()?.join("music"))?)
 }
 
 fn write_wav(path: &Path, samples: &[f32], rate: i32) -> hound::Result<()> {

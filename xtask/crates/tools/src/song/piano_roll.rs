@@ -26,8 +26,9 @@ pub fn draw_piano_roll(score: &Score, settings: &Settings, recording: &Recording
     let step_count = settings.bar_count as usize * 16;
     let width = get_x(step_count.max(LEGEND_ENTRY_STEPS * timbres.len())) + MARGIN;
     let mut image = IndexedImage::new(width, get_y(min_pitch) + MARGIN);
-    let [shade, rule, label, white] = [Color::NIGHT, Color::SLATE, Color::GREY, Color::WHITE]
-        .map(|color| color.get_index() as u8);
+    let [shade, rule, label, white, green] =
+        [Color::NIGHT, Color::SLATE, Color::GREY, Color::WHITE, Color::GREEN]
+            .map(|color| color.get_index() as u8);
 
     for step in 0..step_count {
         let (x, chord) = (get_x(step), song.get_held_cell(Role::Chords, step));
@@ -36,13 +37,8 @@ pub fn draw_piano_roll(score: &Score, settings: &Settings, recording: &Recording
         }
         if step % 16 == 0 {
             image.fill_rect(x - 1, MARGIN, 1, get_y(min_pitch - 1) - MARGIN, rule);
-            image.draw_text(
-                x,
-                get_y(min_pitch - 2),
-                &(step / 16 + 1).to_string(),
-                TEXT_SCALE,
-                label,
-            );
+            let bar_number = (step / 16 + 1).to_string();
+            image.draw_text(x, get_y(min_pitch - 2), &bar_number, TEXT_SCALE, label);
         }
         if step == 0 || chord != song.get_held_cell(Role::Chords, step - 1) {
             // The font has only capitals, so a minor chord takes the jazz notation.
@@ -58,9 +54,7 @@ pub fn draw_piano_roll(score: &Score, settings: &Settings, recording: &Recording
         i32::from(song.tempo) * 4 * (100 + 6 * settings.playback.tempo_level) / 100;
     // In reverse, so that the instruments are drawn over the backing.
     for (index, &timbre) in timbres.iter().enumerate().rev() {
-        let color = (Color::GREEN.get_index()
-            - index as i32 % (Color::GREEN.get_index() - Color::SLATE.get_index()))
-            as u8;
+        let color = green - (index % usize::from(green - rule)) as u8;
         let name = &score.timbres[timbre as usize].name;
         image.draw_text(get_x(LEGEND_ENTRY_STEPS * index), 8, name, TEXT_SCALE, color);
         let track = song.tracks.iter().rfind(|track| track.timbre == timbre as usize);
