@@ -49,7 +49,7 @@ fn draw_chart<Backend: DrawingBackend<ErrorType: 'static>>(
     chart
         .configure_mesh()
         .label_style(FONT)
-        .max_light_lines(0)
+        .light_line_style(TRANSPARENT)
         .x_labels((WIN_DEPTH + LEGEND_WIDTH) as usize)
         .x_label_formatter(&|&floor| match floor {
             ..WIN_DEPTH => floor.to_string(),

@@ -44,6 +44,18 @@ fn career_starts_as_novice_and_spends_its_gold() {
 }
 
 #[test]
+fn plot_is_written_in_the_format_of_its_extension() {
+    let directory = tempfile::tempdir().unwrap();
+    for (file_name, expected) in [("survival.svg", b"<svg"), ("survival.png", b"\x89PNG")] {
+        let arguments = format!("balance --only reckless --seeds 0..1 --plot {file_name}");
+        let output = run_tool(&directory, &arguments);
+        assert!(output.status.success(), "expected success, got {output:?}");
+        let bytes = fs::read(directory.path().join(file_name)).unwrap();
+        assert_eq!(&bytes[..4], expected, "the first bytes of {file_name}");
+    }
+}
+
+#[test]
 fn baseline_separates_a_real_change_from_noise() {
     let directory = tempfile::tempdir().unwrap();
     let mut baseline = parse_report(&run_tool(".", &format!("{QUICK_COMMAND} --json")));
