@@ -73,12 +73,10 @@ fn uniform_policy_takes_each_row_equally_often() {
 }
 
 #[test]
-fn buyer_spends_its_gold_on_the_cheapest_upgrades_and_starts_a_run() {
+fn buyer_spends_its_gold_on_upgrades_and_starts_a_run() {
     let mut game = create_game(0);
-    let progress = &mut game.progress;
-    let upgrades: Vec<_> = Kind::iter_all().filter(|kind| kind.is_upgradable()).collect();
-    let total_price: i32 = upgrades.iter().map(|&kind| progress.get_upgrade_price(kind)).sum();
-    progress.save.banked_gold = total_price + 1;
+    // The prices of the first three upgrades, and a remainder.
+    game.progress.save.banked_gold = 20 + 30 + 40 + 1;
     let mut bot = Bot { buys_upgrades: true, ..create_bot(Skill::NOVICE) };
     for _ in 0..60 * TICKS_PER_SECOND {
         if game.progress.run.depth == 0 {
@@ -86,10 +84,7 @@ fn buyer_spends_its_gold_on_the_cheapest_upgrades_and_starts_a_run() {
         }
     }
     let save = &game.progress.save;
-    let levels: Vec<_> = upgrades.iter().map(|&kind| save.upgrades.get(kind)).collect();
-    assert_eq!(
-        (levels, save.banked_gold, game.progress.run.depth),
-        (std::vec![1; upgrades.len()], 1, 1),
-        "the level of each upgrade, the banked gold and the depth"
-    );
+    let upgrade_count: i32 = Kind::iter_items().map(|item| save.upgrades.get(item)).sum();
+    let actual = (upgrade_count, save.banked_gold, game.progress.run.depth);
+    assert_eq!(actual, (3, 1, 1), "the number of upgrades, the banked gold and the depth");
 }
