@@ -9,8 +9,7 @@ const { html, script } = JSON.parse(readFileSync(0, "utf8"));
 const source = html.slice(html.indexOf("<script>") + "<script>".length, html.lastIndexOf("</"));
 
 // A page with local variables needs the real `eval` for its own code. It calls `this.eval` last.
-Reflect.set(globalThis, "realEval", eval);
-const program = source.startsWith("{let ") ? `{let eval=realEval;${source}}` : source;
+if (source.startsWith("{let ")) runInThisContext("let eval = this.eval");
 
 let hasScript = false;
 /** @param {string} text */
@@ -19,7 +18,7 @@ globalThis.eval = (text) => {
   runInThisContext(hasScript ? text.slice(0, text.length - script.length) : text);
 };
 const start = performance.now();
-runInThisContext(program);
+runInThisContext(source);
 const milliseconds = performance.now() - start;
 
 const module = Reflect.get(globalThis, "a");

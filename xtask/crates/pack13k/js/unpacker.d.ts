@@ -2,7 +2,7 @@
 
 /** The module's bytes, under the name that the packed script knows. */
 declare var a: number[];
-/** The range coder's output, at six bits a character. The page sets it first. */
+/** The range coder's output, at six bits a character. The page sets it and the next. */
 declare var digits: string;
 /** The decoder's own code. The page holds it as a string, which no minifier rewrites. */
 declare var source: string;

@@ -76,15 +76,12 @@ impl Unpacker {
         conditions.extend(
             selector_conditions.into_iter().take(config.selector_count - 3).map(String::from),
         );
-        let mut tokens = select_tokens(&[&["initialize", "script"], ending].concat(), &conditions);
+        let tokens = select_tokens(&[&["initialize", "script"], ending].concat(), &conditions);
 
         let all_tokens = [&tokens[..], &loader_tokens].concat();
         let no_names = BTreeSet::new();
         let reserved = input.script_globals.as_ref().unwrap_or(&no_names);
         let mut substitutions = Substitutions::new(&all_tokens, &config.variable_names, reserved);
-        if !has_globals {
-            tokens = declare_variables(&tokens, &all_tokens);
-        }
         set_model_placeholders(&mut substitutions, module, config, table);
         set_module_placeholders(&mut substitutions, module);
         // The line break ends the comment that hides the decoder's source.
@@ -126,9 +123,14 @@ impl Unpacker {
                 format!("`;eval({source}=`{literal}`)</script>"),
             ]
         } else {
+            // The variables are parameters, of which `digits` and `source` are the first. A minifier
+            // may drop a local variable that only evaluated code reads.
+            let variables = find_shared_variables(&all_tokens);
+            let parameters: String = variables.map(|name| substitutions.substitute(name)).collect();
+            let call = format!("Function(...\"{parameters}\",{source})({digits},{source})");
             [
                 format!("{prefix}<script>{{let {digits}=`"),
-                format!("`,{source}=`{literal}`;eval({source})}}</script>"),
+                format!("`,{source}=`{literal}`;{call}}}</script>"),
             ]
         };
         Self { decoder, loader, markup, variable_names: substitutions.get_letters() }
@@ -156,24 +158,6 @@ fn choose_ending(input: &Input, has_loader: bool) -> (&'static [&'static str], b
         (true, false) => (&["write-document"], false),
         (true, true) => (&["evaluate-loader", "write-document"], true),
     }
-}
-
-/// Turns the decoder's first statement into a `let` of every variable among `all_tokens`.
-fn declare_variables(tokens: &[&'static str], all_tokens: &[&str]) -> Vec<&'static str> {
-    let mut declared = vec!["digits", "source"];
-    let mut depth = 0;
-    for &[token, next] in tokens.array_windows() {
-        match token {
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            ";" if depth == 0 => break,
-            _ if depth == 0 && next == "=" => declared.push(token),
-            _ => {}
-        }
-    }
-    let others = find_shared_variables(all_tokens).filter(|name| !declared.contains(name));
-    let declarations = ["let"].into_iter().chain(others.flat_map(|name| [name, ","]));
-    declarations.chain(tokens.iter().copied()).collect()
 }
 
 fn get_conditions(config: &ModelConfig, kind: SectionKind) -> Vec<String> {

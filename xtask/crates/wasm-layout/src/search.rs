@@ -157,8 +157,8 @@ impl Climber<'_> {
         };
         let mut instructions = code.rewrite_function(function, &base.choices[function], &indices);
 
-        // The model learns from the end of the code to its start. Here it begins just before the
-        // window, and wraps around, so that it reaches the window with its usual recent history.
+        // The model learns from the end of the code to its start. Here it wraps around, so that it
+        // reaches the window last, with its usual recent history and the rest of the same function.
         self.estimator.reset(code.arrange(base)?.bytes);
         let local_count = code.count_declared_locals(&base.choices);
         let marker = Vec::from_iter(self.estimator.get_size_marker());
@@ -166,13 +166,12 @@ impl Climber<'_> {
             [&marker[..], &code.functions[function].encode_locals(local_count)].concat()
         };
         let mut others = encode(&instructions[window.end..]);
+        others.extend(encode(&instructions[..window.start]));
         let following = base.order.iter().cycle().skip_while(|&&other| other != function).skip(1);
         for &other in following.take_while(|&&other| other != function) {
             others.extend(encode_start(other));
             others.extend(encode(&code.rewrite_function(other, &base.choices[other], &indices)));
         }
-        others.extend(encode_start(function));
-        others.extend(encode(&instructions[..window.start]));
         self.estimator.train(&others);
 
         let mut is_in_window = vec![false; instructions.len()];

@@ -49,7 +49,7 @@ impl ReportOptions {
     pub fn report_module(&self, path: &Path) -> Result<ExitCode> {
         self.html.iter().try_for_each(|output| files::check_output(output, &[path]))?;
         let (input, linked) = &InputPaths { wasm: Some(path.into()), script: None }.read_input()?;
-        let costs = &measure_costs(input, &ModelConfig::default())?;
+        let costs = &measure_costs(input, &ModelConfig::for_script_length(0))?;
         let (attribution, module) = &attribute_input(input, linked)?;
         self.print_report(&Subject { linked, attribution, module, script: "", costs }, None)
     }

@@ -83,10 +83,13 @@ impl InputOptions {
     }
 
     /// A missing file is an error only if it was named, and is not about to be created.
-    pub fn read_config(&self, will_create: bool) -> Result<ModelConfig> {
+    pub fn read_config(&self, inputs: &Inputs, will_create: bool) -> Result<ModelConfig> {
         let path = self.get_settings_path();
         let is_required = self.settings.is_some() && !will_create;
-        if is_required || path.exists() { ModelConfig::read(path) } else { Ok(Default::default()) }
+        if is_required || path.exists() {
+            return ModelConfig::read(path);
+        }
+        Ok(ModelConfig::for_script_length(inputs.input.script.len()))
     }
 
     /// Refuses an `output` that this run or a later one would read.

@@ -88,11 +88,11 @@ impl Options {
                 (Budget::Duration(Duration::from_secs(seconds.into())), fastrand::u64(..))
             }
             (_, Some(count)) => (Budget::Trials(count.into()), 0),
-            (None, None) => return self.inputs.read_config(false),
+            (None, None) => return self.inputs.read_config(inputs, false),
         };
         let path = self.inputs.get_settings_path();
         files::check_output(path, &inputs.paths)?;
-        let config = self.inputs.read_config(true)?;
+        let config = self.inputs.read_config(inputs, true)?;
         let save = |config: &ModelConfig| files::write_json(path, config);
         save(&config)?;
         let config =

@@ -23,8 +23,8 @@ pub struct Options {
 impl Options {
     pub fn run(&self) -> Result<ExitCode> {
         let baseline = self.baseline.as_deref().map(files::read_json).transpose()?;
-        let config = self.inputs.read_config(false)?;
         let inputs = self.inputs.read_inputs()?;
+        let config = self.inputs.read_config(&inputs, false)?;
         let (input, linked) = (&inputs.input, &inputs.linked);
         ensure!(self.report.why.is_none() || !linked.is_empty(), "--why needs --wasm");
         if let Some(path) = &self.report.html {

@@ -14,6 +14,8 @@ use std::path::Path;
 
 /// The version of the settings file. A file without one has version 1.
 const VERSION: u32 = 2;
+/// A shorter script does not repay the decoder's code for brackets and matches.
+const MIN_LONG_SCRIPT_LENGTH: usize = 10_000;
 pub const SELECTOR_COUNTS: RangeInclusive<usize> = 3..=6;
 /// The furthest that a term may look back, in records.
 pub const MAX_DISTANCE: u8 = 128;
@@ -63,13 +65,22 @@ pub struct Term {
     pub feature: Feature,
 }
 
+/// The preset for a game in JavaScript.
 impl Default for ModelConfig {
     fn default() -> Self {
-        serde_json::from_str(include_str!("default.json")).expect("default.json is a ModelConfig")
+        serde_json::from_str(include_str!("presets/long_script.json")).expect("a valid preset")
     }
 }
 
 impl ModelConfig {
+    /// Returns the preset for an input whose script has `script_length` bytes.
+    pub fn for_script_length(script_length: usize) -> Self {
+        if script_length >= MIN_LONG_SCRIPT_LENGTH {
+            return Self::default();
+        }
+        serde_json::from_str(include_str!("presets/short_script.json")).expect("a valid preset")
+    }
+
     /// Reads a settings file.
     ///
     /// # Errors

@@ -21,6 +21,8 @@ const LOADER_CHARACTER_COST: f64 = 0.36;
 /// Unpacking time is proportional to contexts times bits. A context must save this many bytes for
 /// each bit that it models.
 const TIME_COST_PER_BIT: f64 = 0.000_02;
+/// A game in JavaScript has more bits to unpack for the same zip, and gains more from each context.
+const TIME_COST_PER_SCRIPT_BIT: f64 = 0.000_08;
 /// The share of trials, in percent, that change a parameter of all sections.
 const PARAMETER_PERCENT: u8 = 1;
 /// A trial is compared with the best one after each of this many parts of a section.
@@ -134,7 +136,9 @@ impl<'a> Tuner<'a> {
         let time_costs = self.targets.iter().map(|Target { section, .. }| {
             // A selector takes about as long as two more contexts.
             let context_count = config[section.kind].contexts.len() + 2 * config.selector_count;
-            (context_count * section.bytes.len() * section.bit_count) as f64 * TIME_COST_PER_BIT
+            let is_script = section.kind == SectionKind::Script;
+            let bit_cost = if is_script { TIME_COST_PER_SCRIPT_BIT } else { TIME_COST_PER_BIT };
+            (context_count * section.bytes.len() * section.bit_count) as f64 * bit_cost
         });
         unpacker_costs.chain(time_costs).sum()
     }

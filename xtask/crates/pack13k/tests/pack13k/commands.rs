@@ -57,7 +57,7 @@ fn invalid_input_is_refused_with_file_and_cause() {
     let module = create_module();
     let long_data = format!("(module (data \"{}\"))", "x".repeat(140_000));
     let settings = serde_json::to_string_pretty(&ModelConfig::default()).unwrap();
-    let edit_settings = |new| settings.replacen("\"byte\"", new, 1).into_bytes();
+    let edit_settings = |new| settings.replacen("\"word\"", new, 1).into_bytes();
     for (option, contents, cause) in [
         ("--wasm", Vec::new(), "not WebAssembly"),
         ("--wasm", b"<!doctype html>".into(), "not WebAssembly"),

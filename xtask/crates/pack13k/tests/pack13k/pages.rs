@@ -99,15 +99,17 @@ fn function_sizes_are_restored() {
 #[test]
 fn every_feature_round_trips() {
     let mut random = Rng::with_seed(13);
-    let modules = [create_module_with_calls(0..30), generate_module(&mut Rng::with_seed(5))];
+    let mut module = create_module_with_calls(0..30);
+    let mut data = wasm_encoder::DataSection::new();
+    data.passive(*b"Some data, some more data, and still more DATA: 1 2 3 1 2 3 1 2 3");
+    wasm_encoder::Section::append_to(&data, &mut module);
     let comment = &include_str!("../../js/unpacker.js")[2000..4000];
     let script = format!("{PRINT_MODULE}//{}", comment.replace(['\n', '\r'], "\0"));
-    let round_count = SectionKind::Code.get_features().len();
-    for (round, module) in (0..2 * round_count).zip(modules.iter().cycle()) {
+    for round in 0..SectionKind::Code.get_features().len() {
         let mut config = ModelConfig::default();
         config.selector_count = random.usize(3..=6);
         for kind in SectionKind::ALL {
-            let feature = kind.get_features()[round / 2 % kind.get_features().len()];
+            let feature = kind.get_features()[round % kind.get_features().len()];
             let create_context = |distance| Context(vec![Term { distance, feature }]);
             config[kind].contexts = (0..6).map(create_context).collect();
         }
@@ -119,7 +121,7 @@ fn every_feature_round_trips() {
             ..Input::default()
         };
         let html = pack(&input, &config).unwrap().html;
-        assert_prints_module(&run_page("", &html), module, &format!("{config:?}"));
+        assert_prints_module(&run_page("", &html), &module, &format!("{config:?}"));
     }
 }
 

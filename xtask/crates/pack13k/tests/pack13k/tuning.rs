@@ -3,7 +3,7 @@
 use crate::harness::{Directory, assert_contains};
 use fastrand::Rng;
 use pack13k::tune::{Budget, Search, tune_config};
-use pack13k::{Input, ModelConfig, pack};
+use pack13k::{CodeEstimator, Input, ModelConfig, pack};
 
 #[test]
 fn first_success_is_independent_of_worker_count() {
@@ -44,4 +44,18 @@ fn settings_without_version_are_refused_with_renewal_command() {
     let error = ModelConfig::read(&directory.join("pack13k.json")).unwrap_err().to_string();
     assert_contains(&error, "pack13k.json: these settings are for another version");
     assert_contains(&error, "`pack13k pack --tune 60`");
+}
+
+#[test]
+fn probe_learns_nothing_and_training_does() {
+    let config = ModelConfig::default();
+    let mut estimator = CodeEstimator::new(&config);
+    estimator.reset(wat::parse_str("(module (func))").unwrap());
+    // local.get 0, i32.const 300, i32.add, local.set 1
+    let code = [0x20, 0, 0x41, 0xac, 2, 0x6a, 0x21, 1].repeat(3);
+    let (first, second) = (estimator.probe(&code), estimator.probe(&code));
+    assert!((first - second).abs() < 1e-3, "expected {first} bytes again, got {second}");
+    estimator.train(&code);
+    let trained = estimator.probe(&code);
+    assert!(trained < first / 2.0, "expected under half of {first} bytes, got {trained}");
 }

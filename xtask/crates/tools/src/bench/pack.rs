@@ -86,7 +86,8 @@ impl Options {
         let input = paths.read_input()?.0;
         input.check_length()?;
         let budget = Budget::Trials(self.tries);
-        let config = tune_config(&input, ModelConfig::default(), budget, 13, |_| Ok(()))?;
+        let preset = ModelConfig::for_script_length(input.script.len());
+        let config = tune_config(&input, preset, budget, 13, |_| Ok(()))?;
         Ok((input, config))
     }
 
