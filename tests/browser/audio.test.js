@@ -11,11 +11,11 @@ import {
 } from "../support/audio.js";
 import { createTempDirectory, runProbe, waitUntil } from "../support/processes.js";
 import { startAudioServer } from "../support/servers.js";
+import { assertEqual, assertState } from "./assertions.js";
 import * as harness from "./harness.js";
 import { installAudioDevice } from "./instrumentation.js";
 
-const SAMPLE_RATE = 48000;
-const TICK_MS = 1000 / 60;
+const { SAMPLE_RATE, TICK_MS } = harness;
 
 const referencePath = join(createTempDirectory(), "reference");
 const scriptArgs = ["--seed", harness.SEED, "--minutes", 10.2, "--sound", referencePath];
@@ -32,8 +32,7 @@ async function assertLowLatency(t, tab, start, end) {
   const firstFrame = end - 60;
   const startMs = scriptFrames[firstFrame][0] + stalledMs;
   await tab.evaluate((startMs) => (probe.audio.recordingStartMs = startMs - 200), startMs);
-  const frames = scriptFrames.slice(start, end);
-  await tab.playScript(frames.map(([now, ...gamepad]) => [now + stalledMs, ...gamepad]));
+  await tab.playScript(scriptFrames.slice(start, end));
   const actual = mixChunks(await tab.takeAudioChunks(), startMs / 1000, 2, SAMPLE_RATE);
   const expected = referenceSamples.subarray((firstFrame * SAMPLE_RATE) / 60);
   const range = [SAMPLE_RATE / 4, SAMPLE_RATE / 2, SAMPLE_RATE / 6];
@@ -60,11 +59,14 @@ harness.describeEachBrowser("audio", (openGame, browserName) => {
         viewport,
         scripts: [[installAudioDevice, { gestures: types }]],
       });
-      assert.equal(await tab.isAudioRunning(), false);
+      assertEqual(await tab.isAudioRunning(), false, "whether audio runs before the gesture");
       await performGesture(tab.page);
       await waitUntil("audio is running", () => tab.isAudioRunning());
       await tab.stepFrames(120);
-      assert.ok((await tab.takeAudioChunks()).some((chunk) => getPeak(chunk.samples) > 0.02));
+      const peak = Math.max(
+        ...(await tab.takeAudioChunks()).map(({ samples }) => getPeak(samples)),
+      );
+      assert.ok(peak > 0.02, `expected a peak over 0.02, got ${peak}`);
     });
   }
 
@@ -74,7 +76,31 @@ harness.describeEachBrowser("audio", (openGame, browserName) => {
     await tab.toggleSetting("soundDisabled");
     await tab.takeAudioChunks();
     await tab.stepFrames(120);
-    assert.deepEqual(await tab.takeAudioChunks(), []);
+    assertEqual((await tab.takeAudioChunks()).length, 0, "the number of queued chunks");
+  });
+
+  it("keeps the pulse when a card is taken, at any phase of the beat", async (t) => {
+    const tab = await openGame(t, { scripts: [[installAudioDevice, {}]] });
+    await tab.enterCamp();
+    await tab.saveSnapshot();
+    await tab.stepFrames(120);
+    const expected = await tab.recordAudio(2);
+    // Two runs may differ by one chunk of the queue.
+    const toleranceSamples = SAMPLE_RATE / 50;
+    for (const delayFrames of [0, 10, 20, 30]) {
+      await tab.restoreSnapshot();
+      await tab.gainLevel();
+      await tab.stepFrames(harness.GUARD_FRAMES + delayFrames);
+      assertState(await tab.pressKey(" "), { screen: "Play" }, "after Space on a card");
+      // The card would add an instrument, or change the tempo.
+      await tab.setField("levels", ...Array(16).fill(0));
+      await tab.stepFrames(120 - 3 - harness.GUARD_FRAMES - delayFrames);
+      const actual = await tab.recordAudio(2);
+      const range = [SAMPLE_RATE / 2, SAMPLE_RATE, 2 * toleranceSamples];
+      const { correlation } = findLag(expected.subarray(toleranceSamples), actual, ...range);
+      const message = `expected a correlation over 0.9 with the song without a card, got ${correlation}`;
+      assert.ok(correlation > 0.9, `${message}, with a delay of ${delayFrames} frames`);
+    }
   });
 
   const gapCases = {

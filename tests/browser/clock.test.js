@@ -1,10 +1,15 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { waitUntil } from "../support/processes.js";
+import { assertEqual, assertState } from "./assertions.js";
+import { LAYOUT, describeEachBrowser, serveEntry } from "./harness.js";
 import { installAudioDevice } from "./instrumentation.js";
-import { describeEachBrowser, serveEntry } from "./harness.js";
 
 const audioDevice = [installAudioDevice, {}];
+
+async function assertAudioRunning(tab, expected, subject) {
+  assertEqual(await tab.isAudioRunning(), expected, `whether audio runs ${subject}`);
+}
 
 describeEachBrowser("clock", (openGame) => {
   it("runs 60 ticks per second on displays of 30 to 240 Hz", async (t) => {
@@ -23,19 +28,31 @@ describeEachBrowser("clock", (openGame) => {
     }
   });
 
-  it("renders once per tick on a fast display", async (t) => {
+  it("renders once per tick on a fast display, except for six ticks after a hit", async (t) => {
     const tab = await openGame(t);
-    await tab.evaluate(() => (probe.pictureCount = 0));
-    await tab.stepFrames(240, 1000 / 240);
-    assert.equal(await tab.evaluate(() => probe.pictureCount), 60);
+    await tab.enterCamp();
+    const countTicksAndPictures = async () => {
+      const { screenAge } = await tab.getState();
+      await tab.evaluate(() => (probe.pictureCount = 0));
+      const tickCount = (await tab.stepFrames(240, 1000 / 240)).screenAge - screenAge;
+      return [tickCount, await tab.evaluate(() => probe.pictureCount)];
+    };
+    assertEqual(await countTicksAndPictures(), [60, 60], "the ticks and pictures of a second");
+    await tab.setField("hurtTicks", LAYOUT.hurtTicks);
+    assertEqual(await countTicksAndPictures(), [60, 54], "the ticks and pictures after a hit");
   });
 
   it("catches up five ticks after a stall, and no more afterwards", async (t) => {
     const tab = await openGame(t);
     for (const stallMs of [100, 5000, 40 * 3600 * 1000]) {
       const { screenAge } = await tab.getState();
-      assert.equal((await tab.stepFrames(1, stallMs)).screenAge, screenAge + 5);
-      assert.equal((await tab.stepFrames(10)).screenAge, screenAge + 15);
+      const states = [await tab.stepFrames(1, stallMs), await tab.stepFrames(10)];
+      const tickCounts = states.map((state) => state.screenAge - screenAge);
+      assertEqual(
+        tickCounts,
+        [5, 15],
+        `the ticks after a stall of ${stallMs} ms, and 10 frames later`,
+      );
     }
   });
 
@@ -46,16 +63,15 @@ describeEachBrowser("clock", (openGame) => {
     await tab.page.mouse.click(240, 240);
     await tab.stepFrames(30);
     await tab.page.keyboard.down("KeyD");
-    assert.deepEqual((await tab.stepFrames(2)).direction, [1, 0]);
+    assertState(await tab.stepFrames(2), { direction: [1, 0] }, "with D held");
     await tab.page.click("input");
     await tab.page.keyboard.up("KeyD");
-    const { screen } = await tab.stepFrames(60);
-    assert.deepEqual([screen, await tab.isAudioRunning()], ["Pause", false]);
+    assertState(await tab.stepFrames(60), { screen: "Pause" }, "after the blur");
+    await assertAudioRunning(tab, false, "after the blur");
 
     await tab.evaluate(() => focus());
-    const resumed = await tab.pressKey("Escape");
-    assert.deepEqual([resumed.screen, resumed.direction], ["Play", [0, 0]]);
-    assert.equal(await tab.isAudioRunning(), true);
+    assertState(await tab.pressKey("Escape"), { screen: "Play", direction: [0, 0] }, "on resuming");
+    await assertAudioRunning(tab, true, "on resuming");
   });
 
   it("pauses and suspends audio when hidden without a blur, as on a phone", async (t) => {
@@ -65,8 +81,8 @@ describeEachBrowser("clock", (openGame) => {
       Object.defineProperty(document, "hidden", { value: true });
       document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
     });
-    assert.equal(await tab.isAudioRunning(), false);
-    assert.equal((await tab.stepFrames(1, 60_000)).screen, "Pause");
+    await assertAudioRunning(tab, false, "while hidden");
+    assertState(await tab.stepFrames(1, 60_000), { screen: "Pause" }, "on the next frame");
   });
 
   it("pauses behind another tab", async (t) => {
@@ -74,33 +90,33 @@ describeEachBrowser("clock", (openGame) => {
     await tab.startRun();
     await (await tab.page.browserContext().newPage()).bringToFront();
     await waitUntil("audio is suspended", async () => !(await tab.isAudioRunning()));
-    assert.equal((await tab.stepFrames(2)).screen, "Pause");
+    assertState(await tab.stepFrames(2), { screen: "Pause" }, "behind another tab");
   });
 
-  it("renders neither pictures nor audio while paused, until there is input", async (t) => {
+  it("sleeps while paused, polls by timer, and wakes on input", async (t) => {
     const tab = await openGame(t, { scripts: [audioDevice] });
     const countOutput = () => tab.evaluate(() => [probe.pictureCount, probe.audio.chunks.length]);
+    const getLastDelay = () => tab.evaluate(() => probe.timerDelays.at(-1));
     await tab.startRun();
     await tab.pressKey("Escape");
     await tab.stepFrames(180);
     const idleCounts = await countOutput();
     await tab.stepFrames(600);
-    assert.deepEqual(await countOutput(), idleCounts);
-    assert.equal(await tab.isAudioRunning(), false);
-    await tab.pressKey("ArrowDown");
-    assert.ok((await countOutput())[0] > idleCounts[0] && (await tab.isAudioRunning()));
-  });
-
-  it("polls by timer while paused, twice as often for a gamepad", async (t) => {
-    const tab = await openGame(t);
-    const getLastDelay = () => tab.evaluate(() => probe.timerDelays.at(-1));
-    await tab.startRun();
-    await tab.pressKey("Escape");
-    await tab.stepFrames(300);
-    assert.equal(await getLastDelay(), 100);
+    assertEqual(await countOutput(), idleCounts, "the picture and chunk counts while asleep");
+    await assertAudioRunning(tab, false, "while asleep");
+    assertEqual(await getLastDelay(), 100, "the timer's delay");
     await tab.setGamepads({});
-    assert.equal(await getLastDelay(), 50);
-    assert.equal((await tab.setGamepads({ button: 9 })).screen, "Play");
+    assertEqual(await getLastDelay(), 50, "the timer's delay with a gamepad");
+
+    await tab.pressKey("ArrowDown");
+    const [pictureCount] = await countOutput();
+    assert.ok(
+      pictureCount > idleCounts[0],
+      `expected over ${idleCounts[0]} pictures, got ${pictureCount}`,
+    );
+    await assertAudioRunning(tab, true, "after a key");
+    await tab.stepFrames(180);
+    assertState(await tab.setGamepads({ button: 9 }), { screen: "Play" }, "after Start");
   });
 
   it("wakes from sleep on the browser's own clock", async (t) => {

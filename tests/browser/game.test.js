@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { runProbe } from "../support/processes.js";
-import { SEED, describeEachBrowser } from "./harness.js";
+import { assertEqual, assertState } from "./assertions.js";
+import { LAYOUT, SEED, describeEachBrowser } from "./harness.js";
 
 const recordScript = (minutes, ...args) =>
   runProbe("script", "--seed", SEED, "--minutes", minutes, ...args);
 
-/** How each device confirms and pauses. The picture's scale is 3. */
+/** How each device confirms and pauses. */
 const DEVICES = {
   keyboard: {
     confirm: (tab) => tab.pressKey(" "),
@@ -18,20 +19,17 @@ const DEVICES = {
     confirm: (tab) => tab.setGamepads({ button: 0 }).then(() => tab.setGamepads()),
     pause: (tab) => tab.setGamepads({ button: 9 }).then(() => tab.setGamepads()),
   },
-  mouse: createPointerDevice((tab, y) => tab.page.mouse.click(240, y)),
-  touch: createPointerDevice((tab, y) => tab.page.touchscreen.tap(240, y)),
+  mouse: createPointerDevice((tab, position) => tab.click(position)),
+  touch: createPointerDevice((tab, position) => tab.tap(position)),
 };
 
 function createPointerDevice(tap) {
-  const tapAndStep = (tab, y) => tap(tab, y).then(() => tab.stepFrames(30));
   return {
-    pause: (tab) => tapAndStep(tab, 30),
-    // Taps down the picture, half a row at a time, until the screen changes.
     async confirm(tab) {
-      const { screen } = await tab.getState();
-      for (let y = 90; y < 480; y += 33) if ((await tapAndStep(tab, y)).screen != screen) break;
-      return tab.getState();
+      const { rowCount } = await tab.getState();
+      return tap(tab, await tab.getRowPosition(rowCount ? 0 : -1));
     },
+    pause: async (tab) => tap(tab, await tab.toPagePosition(LAYOUT.pauseButton)),
   };
 }
 
@@ -45,9 +43,10 @@ describeEachBrowser("game", (openGame, browserName) => {
     for (const [index, { frames, digest, save }] of shortScript.entries()) {
       await tab.playScript(frames);
       const actual = await tab.evaluate(() => [probe.hashPicture(), [...probe.save]]);
-      assert.deepEqual(actual, [digest, save], `after part ${index}`);
+      assertEqual(actual, [digest, save], `the digest and the save after part ${index}`);
     }
-    assert.ok(new Set(shortScript.map((part) => part.digest)).size > 20);
+    const digestCount = new Set(shortScript.map((part) => part.digest)).size;
+    assert.ok(digestCount > 20, `expected over 20 distinct pictures, got ${digestCount}`);
   });
 
   it("leaves each screen of a scripted game by each device's real events", async (t) => {
@@ -61,11 +60,16 @@ describeEachBrowser("game", (openGame, browserName) => {
       for (const [name, device] of Object.entries(DEVICES)) {
         await tab.stepFrames(screen == "Play" ? 2 : 120);
         if (screen == "Play") {
-          assert.equal((await device.pause(tab)).screen, "Pause", name);
+          assertState(await device.pause(tab), { screen: "Pause" }, `pausing by ${name}`);
           await tab.stepFrames(60);
-          assert.equal((await device.confirm(tab)).screen, "Play", name);
+          assertState(await device.confirm(tab), { screen: "Play" }, `resuming by ${name}`);
         } else {
-          assert.notEqual((await device.confirm(tab)).screen, screen, `${screen} by ${name}`);
+          // One list of cards may follow another.
+          const { screenAge } = await device.confirm(tab);
+          assert.ok(
+            screenAge < 5,
+            `expected ${name} to leave ${screen}, got an age of ${screenAge}`,
+          );
         }
         await tab.restoreSnapshot();
       }
@@ -93,9 +97,13 @@ describeEachBrowser("game", (openGame, browserName) => {
       await tab.playScript(frames);
       if (frames.at(-1)[0] > 5 * 60_000) baseline ??= await measureMemory();
     }
-    assert.equal(await tab.evaluate(() => probe.hashPicture()), parts.at(-1).digest);
+    assertEqual(
+      await tab.evaluate(() => probe.hashPicture()),
+      parts.at(-1).digest,
+      "the last digest",
+    );
     const final = await measureMemory();
-    assert.deepEqual(final.counts, baseline.counts);
+    assertEqual(final.counts, baseline.counts, "the wasm's bytes, the nodes and the listeners");
     const growth = final.heapBytes - baseline.heapBytes;
     t.diagnostic(`the heap grew by ${growth} bytes`);
     // A leak of 8 bytes per frame would exceed this.

@@ -6,10 +6,11 @@ import { join, resolve } from "node:path";
 import { after, before, describe } from "node:test";
 import { pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
-import { decodeSamples } from "../support/audio.js";
+import { decodeSamples, mixChunks } from "../support/audio.js";
 import { launchBrowser, serveFiles } from "../support/browser.js";
 import { SIZE, decodePng } from "../support/image.js";
 import { ROOT, createTempDirectory, runProbe, waitUntil } from "../support/processes.js";
+import { assertEqual, assertState } from "./assertions.js";
 import { installProbe } from "./instrumentation.js";
 
 export const SEED = 13;
@@ -18,6 +19,8 @@ export const SAVE_KEY = "Thirteen Below";
 const CAMP = runProbe("camp");
 /** Longer than a new menu ignores presses. */
 export const GUARD_FRAMES = 50;
+export const SAMPLE_RATE = 48000;
+export const TICK_MS = 1000 / 60;
 export const BROWSER_NAMES = ["Chromium", "Firefox"];
 
 const entryPath = resolve(ROOT, process.env.ENTRY ?? "dist/thirteen-below.zip");
@@ -81,7 +84,7 @@ export async function openGame(browser, t, options = {}) {
   const tab = new GameTab(await context.newPage(), options);
   t.after(async () => {
     if (browser.connected && !options.context) await context.close();
-    assert.deepEqual(tab.errors, []);
+    assertEqual(tab.errors, [], "the page's errors");
   });
   if (viewport) await tab.page.setViewport(viewport);
   const probe = [installProbe, { layout: LAYOUT, seed: SEED, realClock: options.realClock }];
@@ -106,7 +109,7 @@ export class GameTab {
     await this.page.goto(url, { timeout: 120_000 });
     this.frame = this.page.frames().at(-1);
     await waitUntil("the entry requests a frame", () => {
-      assert.deepEqual(this.errors, []);
+      assertEqual(this.errors, [], "the page's errors");
       return this.evaluate(() => !!(probe.frameCallback || probe.pictureCount));
     });
     // This ends in the middle of a tick, after the period in which a new screen ignores presses.
@@ -118,7 +121,7 @@ export class GameTab {
   }
 
   /** Runs `frameCount` frames, `intervalMs` apart, and returns the game's state. */
-  stepFrames(frameCount = 1, intervalMs = 1000 / 60) {
+  stepFrames(frameCount = 1, intervalMs = TICK_MS) {
     return this.evaluate((...args) => probe.stepFrames(...args), frameCount, intervalMs);
   }
 
@@ -128,6 +131,10 @@ export class GameTab {
 
   getState() {
     return this.evaluate(() => probe.getState());
+  }
+
+  setField(name, ...words) {
+    return this.evaluate((...args) => probe.setField(...args), name, ...words);
   }
 
   getSave() {
@@ -150,6 +157,63 @@ export class GameTab {
     });
   }
 
+  /** Runs for `seconds`, and returns the audio that is queued for them. It may start with silence. */
+  async recordAudio(seconds) {
+    const startMs = await this.evaluate(() => {
+      probe.audio.chunks = [];
+      return probe.now + probe.stalledMs;
+    });
+    await this.stepFrames(seconds * 60);
+    return mixChunks(await this.takeAudioChunks(), startMs / 1000, seconds, SAMPLE_RATE);
+  }
+
+  /** The times of the song's beats within the next `seconds`, on the frames' clock. */
+  predictBeatTimes(seconds) {
+    return this.evaluate((seconds) => probe.predictBeatTimes(seconds), seconds);
+  }
+
+  /**
+   * Runs frames until the one that `timeMs` falls in, calls `press` at that time, and ends the frame.
+   * The frame lasts `frameMs`, and starts `leadMs` before the press, or up to a tick less.
+   */
+  async pressAt(timeMs, press, { frameMs = TICK_MS, leadMs = TICK_MS } = {}) {
+    await this.evaluate(
+      (timeMs, leadMs) => {
+        while (probe.now < timeMs - leadMs) probe.stepFrames(1);
+        probe.eventDelayMs = timeMs - probe.now;
+      },
+      timeMs,
+      leadMs,
+    );
+    await press();
+    return this.evaluate((frameMs) => {
+      probe.eventDelayMs = 0;
+      return probe.stepFrames(1, frameMs);
+    }, frameMs);
+  }
+
+  /** The page's coordinates of the picture's pixel `[x, y]`, which may be outside the picture. */
+  toPagePosition([x, y]) {
+    return this.evaluate(
+      (x, y) => {
+        const { left, top, width } = document
+          .querySelector("canvas + canvas")
+          .getBoundingClientRect();
+        return [Math.round(left + (x * width) / 160), Math.round(top + (y * width) / 160)];
+      },
+      x,
+      y,
+    );
+  }
+
+  /** The page's coordinates of a row of the open list, which must not scroll. -1 is the last row. */
+  async getRowPosition(rowIndex) {
+    const { rowCount } = await this.getState();
+    const rowsFromBottom = rowIndex < 0 ? -rowIndex : rowCount - rowIndex;
+    const y = LAYOUT.listBottom - (rowsFromBottom - 0.5) * LAYOUT.rowHeight;
+    return this.toPagePosition([SIZE / 2, y]);
+  }
+
   saveSnapshot() {
     return this.evaluate(() => probe.saveSnapshot());
   }
@@ -163,6 +227,17 @@ export class GameTab {
     return this.stepFrames(2);
   }
 
+  /** Taps the page at `[x, y]`, and runs `frameCount` frames. */
+  async tap(position, frameCount = 2) {
+    await this.page.touchscreen.tap(...position);
+    return this.stepFrames(frameCount);
+  }
+
+  async click(position, frameCount = 2) {
+    await this.page.mouse.click(...position);
+    return this.stepFrames(frameCount);
+  }
+
   /** Connects exactly these gamepads, each `{ x, y, button, mapping }`, and runs two frames. */
   async setGamepads(...gamepads) {
     await this.evaluate((gamepads) => void (probe.gamepads = gamepads), gamepads);
@@ -171,9 +246,9 @@ export class GameTab {
 
   /** Opens the cards of a level-up on the next tick of play. */
   async gainLevel() {
-    await this.evaluate(() => probe.setField("experience", 10_000));
-    assert.equal((await this.stepFrames(1)).screen, "Cards");
-    await this.evaluate(() => probe.setField("experience", 0));
+    await this.setField("experience", 10_000);
+    assertState(await this.stepFrames(1), { screen: "Cards" }, "after a level-up");
+    await this.setField("experience", 0);
   }
 
   /** From the title, loads a rich save and enters camp, where nothing attacks. */
@@ -187,13 +262,13 @@ export class GameTab {
   /** From the title, puts the hero on the fixture of camp that opens `screen`. */
   async openCampMenu(screen) {
     await this.enterCamp();
-    await this.evaluate((position) => probe.setField("position", position), CAMP.positions[screen]);
-    assert.equal((await this.stepFrames(2 * GUARD_FRAMES)).screen, screen);
+    await this.setField("position", CAMP.positions[screen]);
+    assertState(await this.stepFrames(2 * GUARD_FRAMES), { screen }, "on the fixture");
   }
 
   /** Leaves the title for play. */
   async startRun() {
-    assert.equal((await this.pressKey(" ")).screen, "Play");
+    assertState(await this.pressKey(" "), { screen: "Play" }, "after Space on the title");
     return this.stepFrames(30);
   }
 
@@ -201,10 +276,10 @@ export class GameTab {
   async toggleSetting(name) {
     const initial = await this.pressKey("Escape");
     // The first row resumes. Every other setting is toggled twice, which restores it.
-    for (let row = 1; row < 8; row++) {
+    for (let row = 1; row < LAYOUT.pauseRows.length; row++) {
       await this.pressKey("ArrowDown");
       if ((await this.pressKey(" "))[name] != initial[name]) {
-        assert.equal((await this.pressKey("Escape")).screen, "Play");
+        assertState(await this.pressKey("Escape"), { screen: "Play" }, "after Escape");
         return;
       }
       await this.pressKey(" ");

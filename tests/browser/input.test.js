@@ -1,9 +1,14 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
+import { SIZE } from "../support/image.js";
+import { assertEqual, assertState } from "./assertions.js";
 import { createPhoneViewport, describeEachBrowser, serveEntry } from "./harness.js";
 
-/** Longer than steering continues after a release, and than a release that precedes a dash. */
+/** Longer than steering continues after a release. */
 const RELEASE_FRAMES = 20;
+const AT_REST = { screen: "Play", direction: [0, 0] };
+/** The first pixel row of the prelude's hints, with their outline. */
+const HINT_TOP = 140;
 const DIRECTIONS = [
   [0, -1],
   [0, 1],
@@ -14,30 +19,15 @@ const DIRECTIONS = [
 describeEachBrowser("input", (openGame, browserName) => {
   const phone = createPhoneViewport(browserName, 390, 760);
 
-  it("steers with arrows and WASD", async (t) => {
+  it("steers with arrows, and by the positions of WASD on QWERTY, AZERTY and Dvorak", async (t) => {
     const tab = await openGame(t);
     await tab.enterCamp();
-    const keys = [
-      "KeyW",
-      "KeyS",
-      "KeyA",
-      "KeyD",
-      "ArrowUp",
-      "ArrowDown",
-      "ArrowLeft",
-      "ArrowRight",
-    ];
-    for (const [index, key] of keys.entries()) {
+    for (const [index, key] of ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"].entries()) {
       await tab.page.keyboard.down(key);
-      assert.deepEqual((await tab.stepFrames(3)).direction, DIRECTIONS[index % 4], key);
+      assertState(await tab.stepFrames(3), { direction: DIRECTIONS[index] }, `with ${key} held`);
       await tab.page.keyboard.up(key);
-      assert.deepEqual((await tab.stepFrames(2)).direction, [0, 0], key);
+      assertState(await tab.stepFrames(2), AT_REST, `after ${key}`);
     }
-  });
-
-  it("steers by the keys' positions on AZERTY and Dvorak", async (t) => {
-    const tab = await openGame(t);
-    await tab.enterCamp();
     // Firefox's driver knows only the US layout, so there the event is created in the page.
     const session = browserName == "Chromium" && (await tab.page.createCDPSession());
     const sendKey = (type, event) =>
@@ -48,51 +38,45 @@ describeEachBrowser("input", (openGame, browserName) => {
             type,
             event,
           );
-    for (const letters of ["zsqd", ",oae"]) {
+    for (const letters of ["wsad", "zsqd", ",oae"]) {
       for (const [index, code] of ["KeyW", "KeyS", "KeyA", "KeyD"].entries()) {
         await sendKey("keyDown", { code, key: letters[index] });
-        assert.deepEqual(
-          (await tab.stepFrames(2)).direction,
-          DIRECTIONS[index],
-          `${code} as ${letters[index]}`,
-        );
+        const subject = `with ${code} held as ${letters[index]}`;
+        assertState(await tab.stepFrames(2), { direction: DIRECTIONS[index] }, subject);
         await sendKey("keyUp", { code, key: letters[index] });
         await tab.stepFrames(1);
       }
     }
   });
 
-  it("counts a press between two ticks, and a held key once", async (t) => {
-    const tab = await openGame(t);
-    await tab.enterCamp();
-    await tab.page.keyboard.press("KeyD");
-    assert.deepEqual((await tab.stepFrames(1)).direction, [1, 0]);
-    for (let repeats = 0; repeats < 4; repeats++) {
-      await tab.page.keyboard.down("KeyP");
-      assert.equal((await tab.stepFrames(60)).screen, "Pause");
-    }
-  });
-
-  it("walks toward a held mouse", async (t) => {
+  it("walks toward a held mouse, and does not pause on a short step upward", async (t) => {
     const tab = await openGame(t, { viewport: { width: 800, height: 480 } });
+    const { mouse } = tab.page;
     await tab.enterCamp();
-    await tab.page.mouse.move(700, 240);
-    assert.deepEqual((await tab.stepFrames(2)).direction, [0, 0]);
-    await tab.page.mouse.down();
-    assert.deepEqual((await tab.stepFrames(2)).direction, [1, 0]);
-    await tab.page.mouse.move(300, 10);
-    assert.deepEqual((await tab.stepFrames(2)).direction, [-1, -1]);
-    await tab.page.mouse.up();
-    const { screen, direction } = await tab.stepFrames(RELEASE_FRAMES);
-    assert.deepEqual([screen, direction], ["Play", [0, 0]]);
+    await mouse.move(700, 240);
+    assertState(await tab.stepFrames(2), AT_REST, "with the mouse released");
+    await mouse.down();
+    assertState(await tab.stepFrames(2), { direction: [1, 0] }, "with the mouse on the right");
+    await mouse.move(300, 10);
+    assertState(await tab.stepFrames(2), { direction: [-1, -1] }, "with the mouse at the top left");
+    await mouse.up();
+    assertState(await tab.stepFrames(RELEASE_FRAMES), AT_REST, "after the release");
+
+    await mouse.move(400, 30);
+    await mouse.down();
+    assertState(await tab.stepFrames(5), { direction: [0, -1] }, "with the mouse at the top");
+    await mouse.up();
+    assertState(await tab.stepFrames(RELEASE_FRAMES), AT_REST, "after the step");
   });
 
   it("steers by touch from anywhere on a phone, with no scroll, zoom or selection", async (t) => {
     const reportCancel = () =>
       addEventListener("pointercancel", () => console.error("the browser cancelled a touch"));
     const tab = await openGame(t, { viewport: phone, scripts: [reportCancel] });
-    await tab.page.touchscreen.tap(200, 700);
-    assert.equal((await tab.stepFrames(30)).screen, "Play");
+    await tab.evaluate(() =>
+      addEventListener("touchstart", (event) => (probe.isTouchCancelled = event.defaultPrevented)),
+    );
+    assertState(await tab.tap([200, 700], 30), AT_REST, "after a tap on the title");
     for (const [x, y] of [
       [70, 70],
       [195, 380],
@@ -100,48 +84,84 @@ describeEachBrowser("input", (openGame, browserName) => {
     ]) {
       for (const [dx, dy] of DIRECTIONS) {
         const thumb = await tab.page.touchscreen.touchStart(x, y);
-        assert.deepEqual((await tab.stepFrames(1)).direction, [0, 0]);
+        assertState(await tab.stepFrames(1), AT_REST, `with a thumb at ${[x, y]}`);
         await thumb.move(x + dx * 30, y + dy * 30);
         await thumb.move(x + dx * 60, y + dy * 60);
-        assert.deepEqual((await tab.stepFrames(2)).direction, [dx, dy]);
+        assertState(await tab.stepFrames(2), { direction: [dx, dy] }, `dragging from ${[x, y]}`);
         await thumb.end();
-        const { screen, direction } = await tab.stepFrames(RELEASE_FRAMES);
-        assert.deepEqual([screen, direction], ["Play", [0, 0]]);
+        // After half a second, a touch on the same spot is never a dash.
+        assertState(await tab.stepFrames(31), AT_REST, "after the release");
       }
     }
     const view = await tab.evaluate(() => {
       const menu = new MouseEvent("contextmenu", { bubbles: true, cancelable: true });
       const { userSelect } = getComputedStyle(document.querySelector("canvas + canvas"));
       const opensMenu = document.body.dispatchEvent(menu);
-      return [scrollX, scrollY, visualViewport.scale, innerWidth, userSelect, opensMenu];
+      return { scrollX, scrollY, zoom: visualViewport.scale, innerWidth, userSelect, opensMenu };
     });
-    assert.deepEqual(view, [0, 0, 1, phone.width, "none", false]);
+    const expected = { scrollX: 0, scrollY: 0, zoom: 1, innerWidth: phone.width };
+    assertEqual(view, { ...expected, userSelect: "none", opensMenu: false }, "the view");
+    // A passive listener could not cancel it, and iOS would raise the magnifier.
+    const isTouchCancelled = await tab.evaluate(() => probe.isTouchCancelled);
+    assertEqual(isTouchCancelled, true, "defaultPrevented of touchstart");
   });
 
-  it("steers with a thumb that lands after a palm", async (t) => {
+  it("steers with a thumb, whether a palm lands before it or a finger after it", async (t) => {
     const tab = await openGame(t, { viewport: phone });
+    const { touchscreen } = tab.page;
     await tab.enterCamp();
-    const palm = await tab.page.touchscreen.touchStart(370, 740);
-    const thumb = await tab.page.touchscreen.touchStart(100, 500);
-    assert.deepEqual((await tab.stepFrames(2)).direction, [0, 0]);
+    const palm = await touchscreen.touchStart(370, 740);
+    let thumb = await touchscreen.touchStart(100, 500);
+    await tab.stepFrames(2);
     await thumb.move(100, 560);
     await palm.move(340, 700);
     await palm.end();
-    assert.deepEqual((await tab.stepFrames(2)).direction, [0, 1]);
+    assertState(
+      await tab.stepFrames(RELEASE_FRAMES),
+      { direction: [0, 1] },
+      "after the palm lifts",
+    );
+    await thumb.end();
+    await tab.stepFrames(RELEASE_FRAMES);
+
+    thumb = await touchscreen.touchStart(100, 400);
+    await touchscreen.tap(300, 700);
+    for (const x of [110, 130, 160]) await thumb.move(x, 400);
+    assertState(
+      await tab.stepFrames(RELEASE_FRAMES),
+      { direction: [1, 0] },
+      "after a finger's tap",
+    );
   });
 
-  it("keeps steering with a thumb while a second finger touches and lifts", async (t) => {
-    const tab = await openGame(t, { viewport: phone });
-    await tab.enterCamp();
-    const thumb = await tab.page.touchscreen.touchStart(100, 500);
-    // First while the thumb rests, and then while it steers.
-    await tab.page.touchscreen.tap(300, 700);
-    for (const x of [110, 130, 160]) await thumb.move(x, 500);
-    assert.deepEqual((await tab.stepFrames(RELEASE_FRAMES)).direction, [1, 0]);
-    const finger = await tab.page.touchscreen.touchStart(300, 700);
-    assert.deepEqual((await tab.stepFrames(2)).direction, [1, 0]);
-    await finger.end();
-    assert.deepEqual((await tab.stepFrames(RELEASE_FRAMES)).direction, [1, 0]);
+  it("shows the prelude's hints for the device in use", async (t) => {
+    const tab = await openGame(t);
+    const center = [240, 240];
+    // None of these moves the hero. The keyboard is already in use, and the east button is unbound.
+    const devices = {
+      keyboard: () => {},
+      mouse: () => tab.page.mouse.click(...center),
+      touch: () => tab.page.touchscreen.tap(...center),
+      gamepad: () => tab.evaluate(() => void (probe.gamepads = [{ button: 1 }])),
+    };
+    const assertDistinctHints = async (lesson) => {
+      const [scenes, hints] = [new Set(), new Set()];
+      await tab.saveSnapshot();
+      for (const useDevice of Object.values(devices)) {
+        await tab.restoreSnapshot();
+        await useDevice();
+        await tab.stepFrames(2);
+        await tab.setGamepads();
+        const { data } = await tab.getPicture();
+        scenes.add(data.subarray(0, HINT_TOP * SIZE * 4).toBase64());
+        hints.add(data.subarray(HINT_TOP * SIZE * 4).toBase64());
+      }
+      assertEqual([scenes.size, hints.size], [1, 4], `the distinct scenes and hints to ${lesson}`);
+    };
+    await tab.startRun();
+    await assertDistinctHints("walk");
+    await tab.pressKey("KeyD");
+    await assertDistinctHints("dash");
   });
 
   it("draws the touch stick, also for a thumb below the picture", async (t) => {
@@ -155,19 +175,7 @@ describeEachBrowser("input", (openGame, browserName) => {
     const withoutStick = await drawFrame();
     await tab.restoreSnapshot();
     await tab.page.touchscreen.touchStart(100, 740);
-    assert.notEqual(await drawFrame(), withoutStick);
-  });
-
-  it("steers with a mouse held on the top rows, and pauses only on a click there", async (t) => {
-    const tab = await openGame(t);
-    await tab.enterCamp();
-    await tab.page.mouse.move(240, 30);
-    await tab.page.mouse.down();
-    assert.deepEqual((await tab.stepFrames(25)).direction, [0, -1]);
-    await tab.page.mouse.up();
-    assert.equal((await tab.stepFrames(RELEASE_FRAMES)).screen, "Play");
-    await tab.page.mouse.click(240, 30);
-    assert.equal((await tab.stepFrames(1)).screen, "Pause");
+    assert.notEqual(await drawFrame(), withoutStick, "expected a stick, got the same picture");
   });
 
   it("leaves chords to the browser, and releases every key on one", async (t) => {
@@ -190,26 +198,11 @@ describeEachBrowser("input", (openGame, browserName) => {
       await keyboard.down("KeyD");
       await keyboard.down(modifier);
       await keyboard.down(key);
-      const { screen, direction } = await tab.stepFrames(2);
-      const actual = [screen, direction, await tab.evaluate(() => probe.wasPrevented)];
-      assert.deepEqual(actual, ["Play", [0, 0], false], `${modifier}+${key}`);
+      assertState(await tab.stepFrames(2), AT_REST, `with ${modifier}+${key} held`);
+      const wasPrevented = await tab.evaluate(() => probe.wasPrevented);
+      assertEqual(wasPrevented, false, `defaultPrevented of ${modifier}+${key}`);
       for (const held of [key, modifier, "KeyD"]) await keyboard.up(held);
     }
-  });
-
-  it("confirms with the numeric keypad's Enter, as the native game does", async (t) => {
-    const tab = await openGame(t);
-    await tab.evaluate(() => dispatchEvent(new KeyboardEvent("keydown", { code: "NumpadEnter" })));
-    assert.equal((await tab.stepFrames(1)).screen, "Play");
-  });
-
-  it("ignores a device with no mapping, and obeys a gamepad beside it", async (t) => {
-    const tab = await openGame(t);
-    await tab.enterCamp();
-    const pedals = { mapping: "", x: -1, y: -1, button: 9 };
-    const { screen, direction } = await tab.setGamepads(pedals);
-    assert.deepEqual([screen, direction], ["Play", [0, 0]]);
-    assert.deepEqual((await tab.setGamepads(pedals, { x: 1 })).direction, [1, 0]);
   });
 
   it("ignores a gamepad while the page has no focus", async (t) => {
@@ -217,8 +210,10 @@ describeEachBrowser("input", (openGame, browserName) => {
     const tab = await openGame(t, { url: (await serveEntry()).hostUrl, viewport });
     await tab.startRun();
     await tab.page.click("input");
-    assert.equal((await tab.stepFrames(60)).screen, "Pause");
-    for (const button of [0, 9]) assert.equal((await tab.setGamepads({ button })).screen, "Pause");
+    assertState(await tab.stepFrames(60), { screen: "Pause" }, "after the blur");
+    for (const button of [0, 9]) {
+      assertState(await tab.setGamepads({ button }), { screen: "Pause" }, `after button ${button}`);
+    }
   });
 
   it("pauses when the system cancels a touch", async (t) => {
@@ -226,24 +221,33 @@ describeEachBrowser("input", (openGame, browserName) => {
     await tab.enterCamp();
     await (await tab.page.touchscreen.touchStart(100, 500)).move(160, 500);
     await tab.evaluate(() => dispatchEvent(new PointerEvent("pointercancel")));
-    assert.equal((await tab.stepFrames(RELEASE_FRAMES)).screen, "Pause");
-    assert.deepEqual((await tab.pressKey("Escape")).direction, [0, 0]);
+    assertState(await tab.stepFrames(RELEASE_FRAMES), { screen: "Pause" }, "after pointercancel");
+    assertState(await tab.pressKey("Escape"), AT_REST, "on resuming");
   });
 
-  it("steers by a gamepad's stick and D-pad, but not by a stick at rest off center", async (t) => {
+  it("steers by a gamepad's stick and D-pad, but not by drift or an unmapped device", async (t) => {
     const tab = await openGame(t);
     await tab.enterCamp();
-    assert.deepEqual((await tab.setGamepads({ x: 0.15, y: -0.15 })).direction, [0, 0]);
-    const [fullSpeed] = (await tab.setGamepads({ x: 1 })).velocity;
-    const [halfSpeed] = (await tab.setGamepads({ x: -0.5 })).velocity;
-    assert.equal(halfSpeed, -Math.trunc(fullSpeed / 2));
-    for (const [index, expected] of DIRECTIONS.entries()) {
-      assert.deepEqual(
-        (await tab.setGamepads({ button: 12 + index, x: 0.1, y: 0.1 })).direction,
-        expected,
+    const pedals = { mapping: "", x: -1, y: -1, button: 9 };
+    assertState(await tab.setGamepads(pedals), AT_REST, "with pedals");
+    assertState(await tab.setGamepads({ x: 0.15, y: -0.15 }), AT_REST, "with a stick off center");
+    const { direction, velocity } = await tab.setGamepads(pedals, { x: 1 });
+    assertEqual(direction, [1, 0], "the direction with a gamepad beside pedals");
+    const halfVelocity = [-Math.trunc(velocity[0] / 2), 0];
+    assertState(
+      await tab.setGamepads({ x: -0.5 }),
+      { velocity: halfVelocity },
+      "at half deflection",
+    );
+    for (const [index, direction] of DIRECTIONS.entries()) {
+      const gamepad = { button: 12 + index, x: 0.1, y: 0.1 };
+      assertState(
+        await tab.setGamepads(gamepad),
+        { direction },
+        `with button ${gamepad.button} held`,
       );
     }
-    assert.deepEqual((await tab.setGamepads()).direction, [0, 0]);
+    assertState(await tab.setGamepads(), AT_REST, "after the gamepad is disconnected");
   });
 
   it("plays when getGamepads throws or is missing", async (t) => {

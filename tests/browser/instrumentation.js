@@ -18,7 +18,7 @@ export function installProbe({ layout, seed, realClock }) {
   });
   const getField = (name) =>
     new Int32Array(probe.save.buffer).subarray((probe.save.byteOffset + layout.fields[name]) / 4);
-  probe.setField = (name, value) => void (getField(name)[0] = value);
+  probe.setField = (name, ...words) => getField(name).set(words);
   probe.getState = () => {
     const state = {};
     for (const name in layout.fields) state[name] = getField(name)[0];
@@ -33,6 +33,7 @@ export function installProbe({ layout, seed, realClock }) {
   };
   probe.restoreSnapshot = () => {
     new Uint8Array(probe.save.buffer).set(probe.snapshot.memory);
+    probe.stalledMs += probe.now - probe.snapshot.now;
     probe.now = probe.snapshot.now;
   };
 
@@ -50,7 +51,13 @@ export function installProbe({ layout, seed, realClock }) {
     );
 
   let runningCallback;
+  let frameTime = 0;
+  /** The time from the last frame to each input event. */
+  probe.eventDelayMs = 0;
   if (!realClock) {
+    Object.defineProperty(Event.prototype, "timeStamp", {
+      get: () => frameTime + probe.eventDelayMs,
+    });
     // The machine's output latency would make the game differ from the native core's script.
     Object.defineProperty(AudioContext.prototype, "outputLatency", { value: undefined });
     window.requestAnimationFrame = (callback) => void (probe.frameCallback = callback);
@@ -66,11 +73,28 @@ export function installProbe({ layout, seed, realClock }) {
   const runFrame = (now) => {
     runningCallback = probe.frameCallback;
     probe.frameCallback = null;
-    runningCallback((probe.now = now) - probe.stalledMs);
+    runningCallback((probe.now = frameTime = now));
   };
   probe.stepFrames = (frameCount, intervalMs = 1000 / 60) => {
     while (frameCount--) runFrame(probe.now + intervalMs);
     return probe.getState();
+  };
+
+  // A beat is 65,536 units of the song's position. This replaces the snapshot.
+  probe.predictBeatTimes = (seconds) => {
+    const { songPosition } = probe.getState();
+    probe.saveSnapshot();
+    const unitsPerMs = ((probe.stepFrames(1).songPosition - songPosition) * 60) / 1000;
+    probe.restoreSnapshot();
+    const times = [];
+    for (
+      let units = -songPosition & 0xffff;
+      units < seconds * 1000 * unitsPerMs;
+      units += 0x10000
+    ) {
+      times.push(probe.now + units / unitsPerMs);
+    }
+    return times;
   };
 
   // As specified, a gamepad may be in any slot, and each call returns new objects.
@@ -104,6 +128,7 @@ export function installAudioDevice({ gestures, deviceRate = 48000, outputLatency
   const { bufferLength = 128, requestIntervalSeconds = 0 } = timing;
   const { probe } = window;
   const device = (probe.audio = { isRunning: !gestures, chunks: [], recordingStartMs: 0 });
+  const getDeviceMs = () => probe.now + probe.stalledMs;
   window.AudioContext = class extends OfflineAudioContext {
     baseLatency = bufferLength / deviceRate;
     outputLatency = outputLatency;
@@ -114,8 +139,8 @@ export function installAudioDevice({ gestures, deviceRate = 48000, outputLatency
     }
     // The device consumes whole buffers, so its clock advances in steps.
     get currentTime() {
-      if (device.isRunning) this.#elapsedSeconds += (probe.now - this.#lastReadMs) / 1000;
-      this.#lastReadMs = probe.now;
+      if (device.isRunning) this.#elapsedSeconds += (getDeviceMs() - this.#lastReadMs) / 1000;
+      this.#lastReadMs = getDeviceMs();
       const seconds = this.#elapsedSeconds - (this.#elapsedSeconds % requestIntervalSeconds || 0);
       const bufferCount = Math.floor((seconds * deviceRate) / bufferLength);
       return (bufferCount * bufferLength) / deviceRate;
@@ -130,7 +155,7 @@ export function installAudioDevice({ gestures, deviceRate = 48000, outputLatency
     createBufferSource() {
       const source = { connect: (node) => (source.isConnected = node == this.destination) };
       source.start = (when) => {
-        if (!source.isConnected || probe.now < device.recordingStartMs) return;
+        if (!source.isConnected || getDeviceMs() < device.recordingStartMs) return;
         const { duration } = source.buffer;
         const samples = source.buffer.getChannelData(0);
         device.chunks.push({ when, duration, lead: when - this.currentTime, samples });

@@ -1,20 +1,24 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { waitUntil } from "../support/processes.js";
-import { FILE_URL, describeEachBrowser, serveEntry } from "./harness.js";
+import { runProgram, waitUntil } from "../support/processes.js";
+import { assertEqual, assertState } from "./assertions.js";
+import { ENTRY_HTML, FILE_URL, describeEachBrowser, serveEntry } from "./harness.js";
+
+const MINIFY_SCRIPT = "xtask/crates/pack13k/tests/pack13k/minify.js";
 
 async function assertPlays(tab) {
   await tab.startRun();
-  const initialPicture = await tab.getPicture();
+  const getDigest = () => tab.evaluate(() => probe.hashPicture());
+  const initialDigest = await getDigest();
   await tab.page.keyboard.down("ArrowRight");
-  assert.deepEqual((await tab.stepFrames(20)).direction, [1, 0]);
-  assert.notDeepEqual(await tab.getPicture(), initialPicture);
+  assertState(await tab.stepFrames(20), { direction: [1, 0] }, "with ArrowRight held");
+  assert.notEqual(await getDigest(), initialDigest, "expected a new picture, got the same digest");
 }
 
-describeEachBrowser("loading", (openGame) => {
+describeEachBrowser("loading", (openGame, browserName) => {
   it("plays from a file on the browser's own clock", async (t) => {
     const tab = await openGame(t, { realClock: true });
-    assert.equal(await tab.page.title(), "Thirteen Below");
+    assertEqual(await tab.page.title(), "Thirteen Below", "the title");
     await waitUntil("the title is 60 ticks old", async () => (await tab.getState()).screenAge > 60);
     await tab.page.keyboard.press(" ");
     await waitUntil("the screen is Play", async () => (await tab.getState()).screen == "Play");
@@ -28,17 +32,15 @@ describeEachBrowser("loading", (openGame) => {
     tab.page.on("request", (request) => requests.push(request.url()));
     await tab.load();
     await assertPlays(tab);
-    assert.deepEqual(
-      requests.filter((url) => url != FILE_URL && !url.startsWith("data:")),
-      [],
-    );
+    const otherUrls = requests.filter((url) => url != FILE_URL && !url.startsWith("data:"));
+    assertEqual(otherUrls, [], "the other requests");
   });
 
   it("plays over HTTP and requests nothing else, not even an icon", async (t) => {
     const site = await serveEntry();
     const tab = await openGame(t, { url: site.gameUrl });
     await assertPlays(tab);
-    assert.deepEqual(site.requests, ["/game/"]);
+    assertEqual(site.requests, ["/game/"], "the requests");
   });
 
   it("plays in an iframe before any click, and its keys do not scroll the host page", async (t) => {
@@ -46,24 +48,25 @@ describeEachBrowser("loading", (openGame) => {
     const scripts = [() => addEventListener("keydown", (event) => (window.lastKey = event))];
     const viewport = { width: 700, height: 600 };
     const tab = await openGame(t, { url: site.hostUrl, viewport, scripts });
+    const isPrevented = () => tab.evaluate(() => window.lastKey.defaultPrevented);
     await tab.startRun();
     for (const key of ["ArrowDown", " ", "ArrowRight", "ArrowUp", "ArrowLeft"]) {
       await tab.pressKey(key);
-      assert.ok(await tab.evaluate(() => window.lastKey.defaultPrevented), key);
+      assertEqual(await isPrevented(), true, `defaultPrevented of "${key}"`);
     }
-    assert.equal(await tab.page.evaluate(() => scrollY), 0);
+    assertEqual(await tab.page.evaluate(() => scrollY), 0, "the host page's scrollY");
     // Unbound keys keep their default action.
     await tab.pressKey("PageDown");
-    assert.ok(!(await tab.evaluate(() => window.lastKey.defaultPrevented)));
+    assertEqual(await isPrevented(), false, "defaultPrevented of PageDown");
   });
 
   it("plays in a sandbox that has no storage", async (t) => {
     const site = await serveEntry("sandbox=allow-scripts");
     const scripts = [() => (probe.readStorage = () => !!localStorage)];
     const tab = await openGame(t, { url: site.hostUrl, scripts });
-    await assert.rejects(tab.evaluate(() => probe.readStorage()));
-    await tab.page.mouse.click(240, 240);
-    assert.equal((await tab.stepFrames(2)).screen, "Play");
+    const storageRead = tab.evaluate(() => probe.readStorage());
+    await assert.rejects(storageRead, "expected the sandbox to deny storage, got no error");
+    assertState(await tab.click([240, 240]), { screen: "Play" }, "after a click on the title");
   });
 
   it("draws no text with system fonts, so it needs no emoji font", async (t) => {
@@ -74,6 +77,18 @@ describeEachBrowser("loading", (openGame) => {
     };
     const tab = await openGame(t, { scripts: [forbidText] });
     await assertPlays(tab);
-    assert.equal(await tab.evaluate(() => document.body.innerText.trim()), "");
+    assertEqual(await tab.evaluate(() => document.body.innerText.trim()), "", "the page's text");
+  });
+
+  // The minifiers' output is the same for every browser.
+  if (browserName != "Chromium") return;
+  it("plays after each minifier that a host may use", async (t) => {
+    const pages = JSON.parse(runProgram(process.execPath, [MINIFY_SCRIPT], { input: ENTRY_HTML }));
+    assert.ok(pages.length >= 4, `expected 4 minifiers or more, got ${pages.length}`);
+    for (const [minifier, html] of pages) {
+      await t.test(minifier, async (t) => {
+        await assertPlays(await openGame(t, { url: (await serveEntry("", html)).gameUrl }));
+      });
+    }
   });
 });

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { it } from "node:test";
 import { launchBrowser } from "../support/browser.js";
 import { ROOT, buildBinary, startProcess, waitUntil } from "../support/processes.js";
+import { assertEqual } from "./assertions.js";
 
 /** Its `target/` persists between runs, which saves building the dependencies again. */
 const COPY = join(ROOT, "target/tmp/watched-checkout");
@@ -34,7 +35,8 @@ it("play --watch reloads on a save, and plays on under the error of a failed bui
   const page = await browser.newPage();
   await page.goto(url);
   // The first build compiles the dependencies, which may take longer than any poll's timeout.
-  assert.match(String(await once(server.stderr, "data")), /^built in/);
+  const status = String(await once(server.stderr, "data"));
+  assert.match(status, /^built in/, `expected "built in", got "${status}"`);
 
   // An evaluation fails if the page reloads during it.
   const evaluate = (expression) => page.evaluate(expression).catch(() => undefined);
@@ -61,9 +63,9 @@ it("play --watch reloads on a save, and plays on under the error of a failed bui
     await waitUntil(`the page shows ${location}`, async () =>
       (await getError())?.includes(location),
     );
-    assert.equal(await evaluate(`document.querySelector("b")`), null, "the error should be text");
+    assertEqual(await evaluate(`document.querySelector("b")`), null, "an element from the error");
     await waitForAnimation();
-    assert.equal(await evaluate("globalThis.isFirstLoad"), true, "the page should not reload");
+    assertEqual(await evaluate("globalThis.isFirstLoad"), true, "isFirstLoad after a failed build");
     writeFileSync(join(COPY, file), original);
     await waitUntil("the error is gone", async () => (await getError()) == "");
   }

@@ -5,9 +5,9 @@ import { getMaxDifference } from "../support/image.js";
 import { waitUntil } from "../support/processes.js";
 import { assertMatches } from "./assertions.js";
 import { createReplayPath } from "./replays.js";
-import { LAST_SETTING_Y, launchGame, runXdotool } from "./x11_harness.js";
+import { DUET_ROW_Y, launchGame, runXdotool } from "./x11_harness.js";
 
-const PAUSE_BUTTON_CENTER = [130, 7];
+const PAUSE_BUTTON_CENTER = [153, 7];
 
 /** Launches a game that records. `readInputs` closes it, and returns the distinct inputs. */
 async function launchRecorder(t) {
@@ -35,7 +35,7 @@ it("pauses by key and by click, highlights the row under the mouse, and a click 
 
   game.clickPixel(...PAUSE_BUTTON_CENTER);
   const beforeHover = await game.waitUntilStatic();
-  game.moveMouse(40, LAST_SETTING_Y);
+  game.moveMouse(40, DUET_ROW_Y);
   await waitUntil("the cursor follows", () => getMaxDifference(game.takeScreenshot(), beforeHover));
   await game.toggleSettingAndSave();
   assert.equal(game.hasExited, false, "whether the game has exited");

@@ -18,8 +18,8 @@ const DEPTH_WORD_INDEX = 43;
 const SETTING_WORD_INDICES = [1, 2, 3, 4];
 /** The window's scale when it opens. */
 const INITIAL_SCALE = 4;
-/** A y coordinate inside the pause menu's last row, which is a setting. */
-export const LAST_SETTING_Y = 145;
+/** A y coordinate inside the pause menu's row for the duet. */
+export const DUET_ROW_Y = 130;
 
 const desktopEnv = { ...process.env, DISPLAY: await startXServer(), HOME: createTempDirectory() };
 
@@ -181,7 +181,7 @@ class GameWindow {
 
   /** In the pause menu, toggles a setting. */
   toggleSetting() {
-    this.clickPixel(40, LAST_SETTING_Y);
+    this.clickPixel(40, DUET_ROW_Y);
   }
 
   /** In the pause menu, toggles a setting, and waits until it is saved or the game exits. */

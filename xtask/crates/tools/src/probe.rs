@@ -7,20 +7,23 @@ use std::path::PathBuf;
 use thirteen_below::audio::Synth;
 use thirteen_below::console::Console;
 use thirteen_below::devtools::bot::Bot;
-use thirteen_below::input::{Button, MAX_DEFLECTION};
-use thirteen_below::input::{TICKS_PER_SECOND, button};
+use thirteen_below::input::{Button, Input, MAX_DEFLECTION, TICKS_PER_SECOND, button};
 use thirteen_below::point::Point;
-use thirteen_below::sim::{FloorState, Game, Kind, Save, Screen};
+use thirteen_below::render::PAUSE_BUTTON_CENTER;
+use thirteen_below::sim::{
+    FloorState, Game, HURT_TICKS, Hero, Kind, LIST_BOTTOM, ROW_HEIGHT, Save, Screen,
+};
 
 /// What `shell.js` passes when the browser reports no output latency.
 pub const PAGE_LATENCY_TICKS: i32 = 4;
 const SAMPLE_RATE: u32 = 48_000;
-/// A part of a script ends after this many frames, or when the screen changes.
-const MAX_PART_FRAMES: usize = 300;
+/// A part of a script ends with the first new picture after this many frames, or on another screen.
+const PART_FRAMES: usize = 300;
 
 #[derive(clap::Subcommand)]
 pub enum Query {
-    /// Field offsets: in the wasm's memory, in bytes from the save, and in the save, in words
+    /// Field offsets: in the wasm's memory, in bytes from the save, and in the save, in words.
+    /// Also the positions of the controls in the picture
     Layout,
     /// The words of a save from the next version of the game
     LaterSave,
@@ -71,6 +74,11 @@ pub fn run(query: &Query) -> Result<()> {
 
 /// No pointer-sized field shifts these relative to the save, so their offsets are the same in wasm.
 fn get_layout() -> Value {
+    assert_eq!(
+        align_of::<Hero>(),
+        4,
+        "a `usize` in `Hero` makes its offsets differ from the wasm's"
+    );
     use Screen::{Bands, Cards, Codex, Dead, Pause, Play, Shop, Title, Won};
     let screens = [Play, Title, Dead, Won, Cards, Bands, Pause, Shop, Codex];
     let screen_names: Map<_, _> = (screens.into_iter())
@@ -81,13 +89,19 @@ fn get_layout() -> Value {
         ("screen", offset_of!(Game, screen)),
         ("screenAge", offset_of!(Game, screen_age)),
         ("cursor", offset_of!(Game, menu.cursor)),
+        ("rowCount", offset_of!(Game, menu.row_count)),
+        ("songPosition", offset_of!(Game, tracker.position)),
+        ("levels", offset_of!(Game, progress.run.levels)),
         ("health", offset_of!(Game, progress.run.health)),
         ("experience", offset_of!(Game, progress.run.experience)),
         ("position", floor + offset_of!(FloorState, hero.position)),
         ("velocity", floor + offset_of!(FloorState, hero.velocity)),
         ("dashTicks", floor + offset_of!(FloorState, hero.dash_ticks)),
+        ("burstTicks", floor + offset_of!(FloorState, hero.burst_ticks)),
         ("cooldownTicks", floor + offset_of!(FloorState, hero.cooldown_ticks)),
         ("partnerCooldownTicks", floor + offset_of!(FloorState, partner.cooldown_ticks)),
+        ("streakTicks", floor + offset_of!(FloorState, streak_ticks)),
+        ("hurtTicks", floor + offset_of!(FloorState, hurt_ticks)),
     ];
     let save_offset = offset_of!(Game, progress.save) as isize;
     let field_offsets: Map<_, _> = (fields.into_iter())
@@ -104,7 +118,19 @@ fn get_layout() -> Value {
             "bankedGold": offset_of!(Save, banked_gold) / 4,
             "depth": offset_of!(Save, run.depth) / 4,
         },
+        "hurtTicks": HURT_TICKS,
+        "pauseButton": [PAUSE_BUTTON_CENTER.x(), PAUSE_BUTTON_CENTER.y()],
+        "pauseRows": get_pause_row_names(),
+        "rowHeight": ROW_HEIGHT,
+        "listBottom": LIST_BOTTOM,
     })
+}
+
+fn get_pause_row_names() -> Vec<String> {
+    let mut game: Box<Game> = bytemuck::zeroed_box();
+    game.enter_floor(0);
+    game.update(Input { button: Button::Pause, ..bytemuck::zeroed() });
+    (0..game.menu.row_count).map(|index| format!("{:?}", game.menu.get_row(index))).collect()
 }
 
 fn get_camp() -> Value {
@@ -148,10 +174,10 @@ fn record_script(
     let (mut parts, mut frames) = (Vec::new(), Vec::new());
     let (mut steer, mut confirm_pressed) = (Point::ZERO, false);
     let frame_count = (minutes * 60. * f64::from(TICKS_PER_SECOND / ticks_per_frame)) as u32;
-    for frame in 1..=frame_count {
+    let mut part_screen = console.game.screen;
+    for frame in 1.. {
         // In the middle of a tick, so that the browser's rounding to milliseconds changes nothing.
         let now = (f64::from(frame * ticks_per_frame) + 0.5) * 1000. / f64::from(TICKS_PER_SECOND);
-        let screen = console.game.screen;
         console.controls.stick = Point::new(
             steer.x().clamp(-MAX_DEFLECTION, MAX_DEFLECTION),
             steer.y().clamp(-MAX_DEFLECTION, MAX_DEFLECTION),
@@ -163,7 +189,7 @@ fn record_script(
         frames.push(json!([now, stick.x(), stick.y(), confirm_pressed.then_some(0)]));
 
         let was_held = std::mem::take(&mut confirm_pressed);
-        console.run_due_ticks(now as u32, |game, input| {
+        let needs_redraw = console.run_due_ticks(now as u32, |game, input| {
             game.update(input);
             let next = bot.next_input(game);
             steer = next.steer;
@@ -176,8 +202,11 @@ fn record_script(
             synth.render(&console.game.tracker, &mut sound[start..], SAMPLE_RATE as i32);
         }
 
-        let ends_part = frames.len() == MAX_PART_FRAMES || console.game.screen != screen;
-        if ends_part || frame == 1 || frame == frame_count {
+        // While a hit freezes the picture, the page shows an earlier state than the game's.
+        let is_last = frame >= frame_count;
+        let ends_part = frames.len() >= PART_FRAMES || console.game.screen != part_screen;
+        if needs_redraw && (ends_part || frame == 1 || is_last) {
+            part_screen = console.game.screen;
             console.canvas.draw_frame(&console.game);
             let pixels = console.canvas.rgba.iter();
             parts.push(json!({
@@ -185,6 +214,9 @@ fn record_script(
                 "digest": pixels.fold(0_u32, |sum, pixel| sum.wrapping_mul(31).wrapping_add(*pixel)),
                 "save": get_save_words(&console.game.progress.save),
             }));
+            if is_last {
+                break;
+            }
         }
     }
     parts.into()
