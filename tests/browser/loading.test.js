@@ -36,13 +36,6 @@ describeEachBrowser("loading", (openGame, browserName) => {
     assertEqual(otherUrls, [], "the other requests");
   });
 
-  it("plays over HTTP and requests nothing else, not even an icon", async (t) => {
-    const site = await serveEntry();
-    const tab = await openGame(t, { url: site.gameUrl });
-    await assertPlays(tab);
-    assertEqual(site.requests, ["/game/"], "the requests");
-  });
-
   it("plays in an iframe before any click, and its keys do not scroll the host page", async (t) => {
     const site = await serveEntry();
     const scripts = [() => addEventListener("keydown", (event) => (window.lastKey = event))];
@@ -69,14 +62,16 @@ describeEachBrowser("loading", (openGame, browserName) => {
     assertState(await tab.click([240, 240]), { screen: "Play" }, "after a click on the title");
   });
 
-  it("draws no text with system fonts, so it needs no emoji font", async (t) => {
+  it("plays over HTTP with no other request, not even for an icon, and no system font", async (t) => {
     const forbidText = () => {
       for (const { prototype } of [CanvasRenderingContext2D, OffscreenCanvasRenderingContext2D]) {
         prototype.fillText = prototype.strokeText = () => console.error("a system font was used");
       }
     };
-    const tab = await openGame(t, { scripts: [forbidText] });
+    const site = await serveEntry();
+    const tab = await openGame(t, { url: site.gameUrl, scripts: [forbidText] });
     await assertPlays(tab);
+    assertEqual(site.requests, ["/game/"], "the requests");
     assertEqual(await tab.evaluate(() => document.body.innerText.trim()), "", "the page's text");
   });
 

@@ -26,10 +26,12 @@ describeEachBrowser("saves", (openGame) => {
   const openServedGame = async (t, options) =>
     openGame(t, { url: (await serveEntry()).gameUrl, ...options });
 
-  it("keeps a run across a reload, under one key, and leaves other games' alone", async (t) => {
+  it("keeps a run through cleared storage and a reload, beside another game's key", async (t) => {
     const tab = await openServedGame(t);
-    await writeStorage(tab, "save", "another game's");
     const save = await makeProgress(tab);
+    await clearStorage(tab);
+    await writeStorage(tab, "save", "another game's");
+    assertState(await tab.stepFrames(2), { screen: "Play" }, "after the storage is cleared");
     const expected = { save: "another game's", [SAVE_KEY]: save.join() };
     assertEqual(await readStorage(tab), expected, "the storage");
     await assertReloads(tab, save, "during a run");
@@ -91,15 +93,6 @@ describeEachBrowser("saves", (openGame) => {
     await clearStorage(tab);
     await tab.stepFrames(1);
     await assertReloads(tab, save, "with only the longest key");
-  });
-
-  it("plays on when storage is cleared, and saves again", async (t) => {
-    const tab = await openServedGame(t);
-    const save = await makeProgress(tab);
-    await clearStorage(tab);
-    assertState(await tab.stepFrames(2), { screen: "Play" }, "after the storage is cleared");
-    assertEqual(await readStorage(tab), { [SAVE_KEY]: save.join() }, "the storage");
-    await assertReloads(tab, save, "of the rewritten save");
   });
 
   it("loses no progress when two tabs take turns", async (t) => {
