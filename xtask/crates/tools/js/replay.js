@@ -14,6 +14,9 @@ import { MAX_TICKS_PER_FRAME, loadModules } from "./wasm-loader.js";
 
 /** The index of the save's word that enables the duet. See `docs/saves.md`. */
 const DUET_INDEX = 4;
+/** The word whose top byte is the beat delay, and the ticks in each of its steps. */
+const DELAY_INDEX = 41;
+const DELAY_STEP_TICKS = 3;
 
 /** @type {{ seed: number, save: number[], seconds: InputRun[][] }} */
 const request = JSON.parse(readFileSync(0, "utf8"));
@@ -31,7 +34,9 @@ function playInputRun({ tick_count, words, latency_ticks, releases_partner, stic
   for (let remaining = tick_count; remaining > 0; remaining -= stride) {
     if (releases_partner) releasePartner();
     if (!usesStick) pendingInput.set(words);
-    runFrame(Math.min(remaining, stride), stickX, stickY, latency_ticks);
+    // A recorded latency includes the beat delay, which the entry would add again.
+    const delayTicks = (save[DELAY_INDEX] >> 24) * DELAY_STEP_TICKS;
+    runFrame(Math.min(remaining, stride), stickX, stickY, latency_ticks - delayTicks);
   }
 }
 
