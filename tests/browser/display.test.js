@@ -198,6 +198,8 @@ harness.describeEachBrowser("display", (openGame, browserName) => {
   it("starts with the shake disabled under prefers-reduced-motion", async (t) => {
     const tab = await openGame(t);
     await tab.page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
+    // The first load has already stored a save, and the preference applies only to a new one.
+    await tab.evaluate(() => localStorage.clear());
     await tab.load();
     await assertShakeDisabled(tab, 1);
   });
