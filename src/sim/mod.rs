@@ -98,9 +98,13 @@ impl Game {
     /// As [`Self::update`], and calls `end_section` with the name of each system as it finishes.
     pub fn update_with_profiler(&mut self, input: Input, end_section: impl FnMut(&'static str)) {
         #[cfg(feature = "netplay")]
-        if input.action_mask & Input::RELEASE_PARTNER_BIT != 0 {
-            self.release_partner();
-        }
+        let input = {
+            if input.action_mask & Input::RELEASE_PARTNER_BIT != 0 {
+                self.release_partner();
+            }
+            // The rules below take any remaining bit for a press.
+            Input { action_mask: input.action_mask & !Input::RELEASE_PARTNER_BIT, ..input }
+        };
         self.screen_age += 1;
         selection::update_menu(self, input);
         let stored_save = self.progress.save;

@@ -116,7 +116,8 @@ fn find_wasm_mismatch(replay: &Replay) -> Result<Option<Mismatch>> {
 /// An `InputRun` of `js/replay.js`.
 fn encode_input_run(input: Input, tick_count: usize) -> Value {
     let Input { steer, partner_steer: partner, button, tap_y, action_mask, latency_ticks } = input;
-    let words = [steer.to_bits(), partner.to_bits(), button as i32, tap_y, action_mask];
+    let dash_mask = action_mask & !Input::RELEASE_PARTNER_BIT;
+    let words = [steer.to_bits(), partner.to_bits(), button as i32, tap_y, dash_mask];
     let is_steering_only = input == Input { steer, latency_ticks, ..Input::default() };
     let is_in_dead_zone = steer != Point::ZERO && steer.get_length() < DEAD_ZONE;
     let stick = (is_steering_only && !is_in_dead_zone).then_some([steer.x(), steer.y()]);
